@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.22)
+project(hotgrid VERSION 0.1.0 LANGUAGES C CXX)
+
+option(HOTGRID_WERROR "Treat warnings as errors" OFF)
+option(HOTGRID_TESTS "Configure the tests" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(worker)
+add_subdirectory(coordinator)
+
+if(HOTGRID_TESTS)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,64 @@
+set(HOTGRID_GENERATED ${PROJECT_BINARY_DIR}/generated)
+
+# Gives a target our include paths and warnings.
+function(hotgrid_configure target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PUBLIC ${HOTGRID_GENERATED})
+  target_compile_options(${target} PRIVATE ${HOTGRID_WARNINGS})
+endfunction()
+
+# hotgrid_library(NAME FOLDERS folder... [USES target...])
+# A library of every .cc file in the folders.
+function(hotgrid_library name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;USES" ${ARGN})
+  list(TRANSFORM arg_FOLDERS APPEND /*.cc)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+  hotgrid_configure(${name})
+endfunction()
+
+# Writes the header "PATH.h" for the source file at PATH, holding `declarations`.
+function(hotgrid_generate_header path namespace declarations)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(RELATIVE_PATH relative ${PROJECT_SOURCE_DIR} ${path})
+  file(CONFIGURE OUTPUT ${HOTGRID_GENERATED}/${relative}.h @ONLY CONTENT
+       "#pragma once\nnamespace hotgrid::@namespace@ {\n@declarations@\n}\n")
+endfunction()
+
+# hotgrid_embed(GLOB...)
+# Makes the text of worker/runner/Main.java the constant embedded::kMainJava, declared in
+# "worker/runner/Main.java.h". Likewise cpu-time.jfc gives kCpuTimeJfc.
+function(hotgrid_embed)
+  file(GLOB paths CONFIGURE_DEPENDS ${ARGN})
+  foreach(path IN LISTS paths)
+    get_filename_component(file_name ${path} NAME)
+    string(REGEX MATCHALL "[A-Za-z0-9]+" words ${file_name})
+    set(name k)
+    foreach(word IN LISTS words)
+      string(SUBSTRING ${word} 0 1 initial)
+      string(SUBSTRING ${word} 1 -1 rest)
+      string(TOUPPER ${initial} initial)
+      string(APPEND name ${initial}${rest})
+    endforeach()
+    file(READ ${path} text)
+    hotgrid_generate_header(${path} embedded
+                            "inline constexpr char ${name}[] = R\"embedded(${text})embedded\";")
+  endforeach()
+endfunction()
+
+# hotgrid_embed_sql(GLOB...)
+# Makes the SQL below each line "-- name: AddRepeat" the constant sql::kAddRepeat.
+function(hotgrid_embed_sql)
+  file(GLOB paths CONFIGURE_DEPENDS ${ARGN})
+  foreach(path IN LISTS paths)
+    file(READ ${path} text)
+    string(FIND "${text}" "-- name: " first)
+    string(SUBSTRING "${text}" ${first} -1 text)
+    string(REGEX REPLACE "-- name: ([A-Za-z0-9]+)\n"
+           ")sql\";\ninline constexpr char k\\1[] = R\"sql(" text "${text}")
+    string(REGEX REPLACE "^\\)sql\";\n" "" text "${text}")
+    hotgrid_generate_header(${path} sql "${text})sql\";")
+  endforeach()
+endfunction()

@@ -1,0 +1,82 @@
+#include "common/orphans.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "common/error.h"
+#include "common/process.h"
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+// The other processes for which the file /proc/PID/`file` satisfies `matches`.
+std::vector<pid_t> FindProcesses(std::string_view file,
+                                 const std::function<bool(std::string_view)>& matches) {
+  std::vector<pid_t> found;
+  for (const fs::path& folder : ListFolder("/proc")) {
+    const std::optional<pid_t> pid = ParseNumber<pid_t>(folder.filename().native());
+    if (!pid || *pid == getpid()) continue;
+    const std::optional<std::string> content = TryReadFile(folder / file);
+    if (content && matches(*content)) found.push_back(*pid);
+  }
+  return found;
+}
+
+std::vector<pid_t> Orphans() {
+  // Most often there is no child at all, which is much cheaper to ask than to read from /proc.
+  siginfo_t info{};
+  if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return {};
+  const std::string parent_line = fmt::format("\nPPid:\t{}\n", getpid());
+  std::vector<pid_t> children = FindProcesses("status", [&](std::string_view status) {
+    return status.find(parent_line) != std::string_view::npos;
+  });
+  std::erase_if(children, Child::IsOwned);
+  return children;
+}
+
+}  // namespace
+
+void AdoptOrphans() {
+  if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw SystemError("adopt", "orphaned processes");
+}
+
+int EndOrphans() {
+  int running = 0;
+  // Each death hands us the next generation.
+  for (std::vector<pid_t> orphans = Orphans(); !orphans.empty(); orphans = Orphans()) {
+    for (const pid_t pid : orphans) {
+      if (waitpid(pid, nullptr, WNOHANG) != 0) continue;
+      ++running;
+      if (kill(pid, SIGKILL) != 0) throw SystemError("end process", std::to_string(pid));
+      while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) continue;
+    }
+  }
+  return running;
+}
+
+std::vector<pid_t> ProcessesWith(std::string_view name, std::string_view value) {
+  const std::string variable = fmt::format("{}={}", name, value);
+  return FindProcesses("environ", [&](std::string_view environment) {
+    return std::ranges::count(Split(environment, '\0'), variable) > 0;
+  });
+}
+
+void EndProcessesWith(std::string_view name, std::string_view value) {
+  constexpr int kRounds = 1000;
+  constexpr Duration kPause(10);
+  for (int round = 0;; ++round) {
+    const std::vector<pid_t> left = ProcessesWith(name, value);
+    if (left.empty()) return;
+    if (round == kRounds) throw Error("process {} of an earlier job does not end", left.front());
+    for (const pid_t pid : left) kill(pid, SIGKILL);
+    std::this_thread::sleep_for(kPause);
+  }
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,74 @@
+#include "common/profile/builder.h"
+
+#include "common/error.h"
+
+namespace hotgrid {
+namespace {
+
+template <typename Key, typename Value>
+uint32_t Intern(std::unordered_map<Key, uint32_t>& index, const Key& key,
+                std::vector<Value>& values, Value value) {
+  const auto [entry, added] = index.try_emplace(key, values.size());
+  if (added) values.push_back(std::move(value));
+  return entry->second;
+}
+
+size_t Hash(const Stack& stack) {
+  const std::string_view bytes(reinterpret_cast<const char*>(stack.frames.data()),
+                               stack.frames.size() * sizeof(uint32_t));
+  return std::hash<std::string_view>()(bytes) + stack.test.value_or(0);
+}
+
+}  // namespace
+
+uint32_t ProfileBuilder::AddMethod(Method method) {
+  const std::string key = method.class_name + '\0' + method.name + '\0' + method.descriptor;
+  return Intern(methods_, key, profile_.methods, std::move(method));
+}
+
+uint32_t ProfileBuilder::AddFrame(Frame frame) {
+  return Intern(frames_, uint64_t{frame.method} << 32 | frame.line, profile_.frames, frame);
+}
+
+uint32_t ProfileBuilder::AddTest(const std::string& name) {
+  return Intern(tests_, name, profile_.tests, name);
+}
+
+void ProfileBuilder::AddStack(Stack stack) {
+  if (stack.frames.empty()) return Drop("no stack", stack.tally);
+  const size_t hash = Hash(stack);
+  for (auto [entry, end] = stacks_.equal_range(hash); entry != end; ++entry) {
+    Stack& known = profile_.stacks[entry->second];
+    if (known.frames == stack.frames && known.test == stack.test &&
+        known.truncated == stack.truncated) {
+      known.tally += stack.tally;
+      return;
+    }
+  }
+  stacks_.emplace(hash, profile_.stacks.size());
+  profile_.stacks.push_back(std::move(stack));
+}
+
+void ProfileBuilder::Drop(const std::string& reason, Tally tally) {
+  profile_.dropped[reason] += tally;
+}
+
+void ProfileBuilder::AddProfile(const Profile& other) {
+  if (other.unit != profile_.unit) {
+    throw Error("cannot pool a profile in {} with one in {}", other.unit, profile_.unit);
+  }
+  std::vector<uint32_t> methods;
+  for (const Method& method : other.methods) methods.push_back(AddMethod(method));
+  std::vector<uint32_t> frames;
+  for (const Frame& frame : other.frames) {
+    frames.push_back(AddFrame({methods[frame.method], frame.line}));
+  }
+  for (Stack stack : other.stacks) {
+    for (uint32_t& frame : stack.frames) frame = frames[frame];
+    if (stack.test) stack.test = AddTest(other.tests[*stack.test]);
+    AddStack(std::move(stack));
+  }
+  for (const auto& [reason, tally] : other.dropped) Drop(reason, tally);
+}
+
+}  // namespace hotgrid

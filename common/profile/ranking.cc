@@ -1,0 +1,135 @@
+#include "common/profile/ranking.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+
+namespace hotgrid {
+namespace {
+
+// In the order of Credit.
+constexpr std::array<std::string_view, 3> kCreditNames = {"project", "leaf", "inclusive"};
+
+bool IsInPackage(std::string_view class_name, std::string_view package) {
+  if (!class_name.starts_with(package)) return false;
+  const std::string_view rest = class_name.substr(package.size());
+  return rest.empty() || rest.front() == '.' || rest.front() == '$';
+}
+
+bool GinCanName(const Method& method) {
+  return method.class_name.find('$') == std::string::npos &&
+         method.name.find_first_of("$<") == std::string::npos;
+}
+
+// The methods that a stack's samples go to, or the reason why there are none.
+struct Credited {
+  std::vector<uint32_t> methods = {};
+  std::string_view reason = {};
+};
+
+class Creditor {
+ public:
+  Creditor(const Profile& profile, const Attribution& attribution)
+      : profile_(profile), attribution_(attribution) {
+    for (const Method& method : profile.methods) own_.push_back(attribution.IsProjectCode(method));
+  }
+
+  Credited operator()(const Stack& stack) const {
+    Credited credited;
+    for (const uint32_t frame : stack.frames) {
+      const uint32_t method = profile_.frames[frame].method;
+      if (attribution_.credit == Credit::kProject && !own_[method]) continue;
+      credited.methods.push_back(method);
+      if (attribution_.credit != Credit::kInclusive) break;
+    }
+    if (credited.methods.empty()) {
+      return {.reason =
+                  stack.truncated ? "no project frame in a truncated stack" : "no project frame"};
+    }
+    if (attribution_.gin_filters) {
+      std::erase_if(credited.methods, [&](uint32_t m) { return !GinCanName(profile_.methods[m]); });
+      if (credited.methods.empty()) return {.reason = "a method that Gin leaves out"};
+    }
+    return credited;
+  }
+
+ private:
+  const Profile& profile_;
+  const Attribution& attribution_;
+  std::vector<bool> own_;
+};
+
+}  // namespace
+
+std::string_view NameOf(Credit credit) { return kCreditNames.at(static_cast<size_t>(credit)); }
+
+std::optional<Credit> ParseCredit(std::string_view name) {
+  const auto* found = std::ranges::find(kCreditNames, name);
+  if (found == kCreditNames.end()) return std::nullopt;
+  return static_cast<Credit>(found - kCreditNames.begin());
+}
+
+std::vector<std::string> CreditNames() { return {kCreditNames.begin(), kCreditNames.end()}; }
+
+bool Attribution::IsProjectCode(const Method& method) const {
+  if (packages.empty()) return method.in_project;
+  return std::ranges::any_of(packages, [&](const std::string& package) {
+    return IsInPackage(method.class_name, package);
+  });
+}
+
+Ranking Rank(const Profile& profile, const Attribution& attribution) {
+  struct Row {
+    Tally tally;
+    std::set<std::string_view> tests;
+    const Stack* last_stack = nullptr;
+  };
+  // Methods with one label, such as a bridge and its target, share a row.
+  std::unordered_map<std::string_view, Row> rows;
+  std::vector<Row*> row_of;
+  for (const Method& method : profile.methods) row_of.push_back(&rows[method.label]);
+
+  Ranking ranking{.dropped = profile.dropped};
+  const Creditor credit(profile, attribution);
+  for (const Stack& stack : profile.stacks) {
+    const Credited credited = credit(stack);
+    (credited.methods.empty() ? ranking.dropped[std::string(credited.reason)]
+                              : ranking.attributed) += stack.tally;
+    for (const uint32_t method : credited.methods) {
+      Row& row = *row_of[method];
+      if (std::exchange(row.last_stack, &stack) == &stack) continue;
+      row.tally += stack.tally;
+      if (stack.test) row.tests.insert(profile.tests[*stack.test]);
+    }
+  }
+
+  for (const auto& [label, row] : rows) {
+    if (row.last_stack == nullptr) continue;
+    ranking.methods.push_back(
+        {std::string(label), row.tally, {row.tests.begin(), row.tests.end()}});
+  }
+  std::ranges::sort(ranking.methods, [](const HotMethod& a, const HotMethod& b) {
+    return std::tie(b.tally.weight, a.label) < std::tie(a.tally.weight, b.label);
+  });
+  return ranking;
+}
+
+Tally ClassLoading(const Profile& profile, const Attribution& attribution) {
+  const auto loads_class = [&](uint32_t frame) {
+    const Method& method = profile.MethodAt(frame);
+    return method.name == "loadClass" && method.class_name.find("ClassLoader") != std::string::npos;
+  };
+  Tally loading;
+  const Creditor credit(profile, attribution);
+  for (const Stack& stack : profile.stacks) {
+    if (std::ranges::any_of(stack.frames, loads_class) && !credit(stack).methods.empty()) {
+      loading += stack.tally;
+    }
+  }
+  return loading;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,29 @@
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Tests spend their time in the code under test, so compile them for speed of compilation.
+add_compile_options(-O0)
+
+hotgrid_library(hotgrid_test_support FOLDERS support USES hotgrid_common GTest::gmock)
+set_property(SOURCE support/environment.cc PROPERTY COMPILE_DEFINITIONS
+             HOTGRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HOTGRID_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+add_custom_target(tests)
+
+# hotgrid_test(NAME FOLDERS folder... USES target...)
+# A test program of every .cc file in the folders. Its tests have NAME as their ctest label.
+function(hotgrid_test name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;USES" ${ARGN})
+  list(TRANSFORM arg_FOLDERS APPEND /*.cc)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_executable(${name}_test ${sources})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name}_test PRIVATE ${arg_USES} hotgrid_test_support GTest::gmock_main)
+  hotgrid_configure(${name}_test)
+  add_dependencies(tests ${name}_test)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${name} TIMEOUT 900)
+endfunction()
+
+hotgrid_test(common FOLDERS common USES hotgrid_common)

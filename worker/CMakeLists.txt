@@ -1,0 +1,1 @@
+hotgrid_library(hotgrid_host FOLDERS host USES hotgrid_common hotgrid_messages)

@@ -1,0 +1,65 @@
+#include "worker/host/shell.h"
+
+#include <algorithm>
+
+#include "common/error.h"
+#include "common/orphans.h"
+
+namespace hotgrid {
+
+Shell::Shell(std::map<std::string, std::string> env, std::stop_token stop, Hooks hooks)
+    : env_(std::move(env)), stop_(std::move(stop)), hooks_(std::move(hooks)) {
+  AdoptOrphans();
+}
+
+Shell::Outcome Shell::Run(Command command, const Limit& limit) {
+  for (const auto& [name, value] : env_) command.env.try_emplace(name, value);
+  log_.Append(fmt::format("$ {}\n", ShellWords(command.args)));
+  Log output;
+  const RunOptions options{.timeout = limit.timeout,
+                           .extension = limit.extension,
+                           .stop = stop_,
+                           .on_output = [&](std::string_view text) {
+                             output.Append(text);
+                             log_.Append(text);
+                           }};
+  try {
+    Outcome outcome{hotgrid::Run(command, options), output.Text(), EndOrphans()};
+    if (!outcome.output.empty() && !outcome.output.ends_with('\n')) log_.Append("\n");
+    if (!outcome.exit.ok()) Note("the process " + outcome.exit.Describe());
+    return outcome;
+  } catch (...) {
+    EndOrphans();
+    throw;
+  }
+}
+
+Shell::Outcome Shell::Measure(Command command, const Limit& limit) {
+  if (!hooks_.set_measuring) return Run(std::move(command), limit);
+  hooks_.set_measuring(true);
+  try {
+    Outcome outcome = Run(std::move(command), limit);
+    hooks_.set_measuring(false);
+    return outcome;
+  } catch (...) {
+    hooks_.set_measuring(false);
+    throw;
+  }
+}
+
+void Shell::UseJdk(const proto::Jdk& jdk, Command& command) const {
+  const std::string path = env_.contains("PATH") ? env_.at("PATH") : EnvironmentValue("PATH");
+  command.env["JAVA_HOME"] = jdk.home();
+  command.env["PATH"] = fmt::format("{}/bin:{}", jdk.home(), path);
+}
+
+void Shell::Note(std::string_view line) { log_.Append(fmt::format("[hotgrid] {}\n", line)); }
+
+void Shell::Warn(const std::string& warning) {
+  if (std::ranges::count(warnings_, warning) > 0) return;
+  warnings_.push_back(warning);
+  Note("warning: " + warning);
+  if (hooks_.warn) hooks_.warn(warning);
+}
+
+}  // namespace hotgrid

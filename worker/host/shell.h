@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "common/process.h"
+#include "proto/job.pb.h"
+#include "worker/host/log.h"
+
+namespace hotgrid {
+
+// Runs the processes of one attempt, one at a time, and keeps its log. When Run or Measure
+// returns, no descendant of the process is alive. Both throw Interrupted once the attempt is
+// stopped.
+class Shell {
+ public:
+  // How the shell reaches the rest of the worker. Each may be left unset.
+  struct Hooks {
+    // Called with true before a measured process, which it may delay, and with false after it.
+    std::function<void(bool)> set_measuring = {};
+    std::function<void(const std::string&)> warn = {};
+  };
+
+  struct Limit {
+    Duration timeout;
+    // See RunOptions::extension.
+    std::function<Duration()> extension = {};
+  };
+
+  struct Outcome {
+    Exit exit;
+    // Standard output and error, cut down as a Log is.
+    std::string output;
+    // How many of its descendants outlived it outside its process group, and were killed.
+    int orphans = 0;
+  };
+
+  // `env` goes to every process, unless its command sets the same variable.
+  Shell(std::map<std::string, std::string> env, std::stop_token stop, Hooks hooks);
+
+  Outcome Run(Command command, const Limit& limit);
+  // For a profiled process: the worker keeps still while it runs.
+  Outcome Measure(Command command, const Limit& limit);
+
+  // Makes `jdk` the command's JAVA_HOME and puts it first on its PATH.
+  void UseJdk(const proto::Jdk& jdk, Command& command) const;
+
+  // Adds a line to the log.
+  void Note(std::string_view line);
+  // Tells the user something about the cell, once, and notes it.
+  void Warn(const std::string& warning);
+
+  std::string log() const { return log_.Text(); }
+
+ private:
+  std::map<std::string, std::string> env_;
+  std::stop_token stop_;
+  Hooks hooks_;
+  Log log_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace hotgrid
