@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/files.h"
+#include "common/profile/profile.h"
+
+namespace hotgrid {
+
+// What a profiler's file holds for one metric.
+struct Recorded {
+  // Not yet labelled: see Labeller.
+  Profile profile;
+  Metric metric = Metric::kCpu;
+  // Why the numbers may mislead. Each is a sentence without the file's name or a full stop.
+  std::vector<std::string> warnings = {};
+  // The JVM had not finished the file, so its last samples are missing. A warning says so.
+  bool unfinished = false;
+};
+
+struct ReadOptions {
+  // None: cpu, or else the metric that the file has.
+  std::optional<Metric> metric = {};
+  // The metric is known to have been recorded, so a file without a sample of it is no mistake.
+  bool may_be_empty = false;
+  // Count memory as Gin does, in "events", instead of weighing it in bytes.
+  bool as_gin = false;
+  // The depth at which the profiler cut stacks, for a format that does not mark them. 0: unknown.
+  uint32_t depth = 0;
+};
+
+// Reads a flight recording or HPROF's text, plain or packed with gzip, zip or lz4. The content
+// tells the format. Throws InputError, naming the file and what is wrong with it.
+Recorded ReadRecording(const fs::path& file, std::optional<Metric> metric);
+Recorded ReadRecordingWith(const fs::path& file, const ReadOptions& options);
+
+}  // namespace hotgrid
