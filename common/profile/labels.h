@@ -22,7 +22,7 @@ struct ClassPath {
 // Completes the methods of profiles from class files, which it reads on demand and remembers.
 class Labeller {
  public:
-  explicit Labeller(ClassPath class_path);
+  explicit Labeller(const ClassPath& class_path);
   ~Labeller();
 
   // The same samples, with each method's label and in_project set, and with the descriptor that

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "common/profile/java_names.h"
+
 namespace hotgrid {
 namespace {
 
@@ -76,6 +78,7 @@ std::vector<std::string> CreditNames() { return {kCreditNames.begin(), kCreditNa
 
 bool Attribution::IsProjectCode(const Method& method) const {
   if (packages.empty()) return method.in_project;
+  if (IsGeneratedClass(method.class_name)) return false;
   return std::ranges::any_of(packages, [&](const std::string& package) {
     return IsInPackage(method.class_name, package);
   });

@@ -16,8 +16,8 @@ struct Recorded {
   Metric metric = Metric::kCpu;
   // Why the numbers may mislead. Each is a sentence without the file's name or a full stop.
   std::vector<std::string> warnings = {};
-  // The JVM had not finished the file, so its last samples are missing. A warning says so.
-  bool unfinished = false;
+  // Samples are missing, and nobody knows how many. The first warning says why.
+  bool incomplete = false;
 };
 
 struct ReadOptions {
@@ -25,7 +25,7 @@ struct ReadOptions {
   std::optional<Metric> metric = {};
   // The metric is known to have been recorded, so a file without a sample of it is no mistake.
   bool may_be_empty = false;
-  // Count memory as Gin does, in "events", instead of weighing it in bytes.
+  // Count what Gin counts: JFR's new TLABs, in "events", and HPROF's rows above its usual cutoff.
   bool as_gin = false;
   // The depth at which the profiler cut stacks, for a format that does not mark them. 0: unknown.
   uint32_t depth = 0;

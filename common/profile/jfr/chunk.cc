@@ -1,0 +1,89 @@
+#include "common/profile/jfr/chunk.h"
+
+#include "common/error.h"
+
+namespace hotgrid::jfr {
+namespace {
+
+constexpr uint64_t kMetadataEvent = 0;
+constexpr uint64_t kCheckpointEvent = 1;
+
+// A symbol wraps a string, which may refer to the pool of strings.
+constexpr int kMostWrappers = 4;
+// The most that a class file allows a name, and so the most that a frame can repeat.
+constexpr size_t kLongestText = 65535;
+
+}  // namespace
+
+Chunk::Chunk(const ChunkHeader& header, std::string_view bytes)
+    : header_(header),
+      bytes_(bytes),
+      types_(At(header.metadata_offset).Event(), header.compressed),
+      pools_(types_.all().size()) {}
+
+void Chunk::Scan(const std::function<void(const Type&, Cursor)>& visit) {
+  bool met_last_checkpoint = header_.last_checkpoint_offset == 0;
+  for (Cursor events = At(ChunkHeader::kSize); events.left() > 0;) {
+    const uint32_t offset = events.offset();
+    Cursor event = events.Event();
+    const uint64_t id = event.Long();
+    if (id == kCheckpointEvent) {
+      met_last_checkpoint = met_last_checkpoint || offset == header_.last_checkpoint_offset;
+      IndexConstants(event);
+    } else if (id != kMetadataEvent) {
+      const Type* type = types_.WithId(id);
+      if (type == nullptr) event.Fail("an event has a type that the metadata lacks");
+      visit(*type, event);
+    }
+  }
+  if (!met_last_checkpoint)
+    throw InputError("damaged: its constants are not where the header says");
+}
+
+void Chunk::IndexConstants(Cursor checkpoint) {
+  for (int i = 0; i < 3; ++i) checkpoint.Long();  // Its time, duration and link to the one before.
+  checkpoint.Bytes(1);                            // Why it was written.
+  for (size_t pools = checkpoint.Length(); pools > 0; --pools) {
+    const Type* type = types_.WithId(checkpoint.Long());
+    for (size_t constants = checkpoint.Length(); constants > 0; --constants) {
+      if (type == nullptr) checkpoint.Fail("a constant has a type that the metadata lacks");
+      const uint64_t id = checkpoint.Long();
+      pools_[type->index].Add(id, checkpoint.offset());
+      SkipValue(checkpoint, *type);
+    }
+  }
+  if (checkpoint.left() > 0) checkpoint.Fail("the constants do not fill their event");
+}
+
+Cursor Chunk::At(uint64_t offset) const {
+  Cursor cursor(bytes_, header_.compressed);
+  cursor.Bytes(offset);
+  return cursor;
+}
+
+std::optional<Cursor> Chunk::Find(const Type& pool, uint64_t id) const {
+  const std::optional<uint32_t> offset = pools_[pool.index].Find(id);
+  return offset ? std::optional(At(*offset)) : std::nullopt;
+}
+
+std::optional<std::string> Chunk::Text(const Field& field, uint64_t value, int depth) const {
+  const Type& type = *field.type;
+  const bool wraps = type.form.kind == Form::kStruct && type.fields.size() == 1;
+  if (field.array || depth > kMostWrappers || (!wraps && type.form.kind != Form::kString)) {
+    throw InputError("the field {} is no text", field.name);
+  }
+  std::optional<Cursor> cursor = field.pooled ? Find(type, value) : At(value);
+  // The id 0 stands for null.
+  if (!cursor) return value == 0 ? std::optional<std::string>("") : std::nullopt;
+  if (wraps) {
+    Values values;
+    ReadValues(*cursor, type, values);
+    return Text(type.fields[0], values[0], depth + 1);
+  }
+  StoredString string = cursor->String();
+  if (string.id) return Text({field.name, &type, true}, *string.id, depth + 1);
+  if (string.text.size() > kLongestText) cursor->Fail("a name is impossibly long");
+  return std::move(string.text);
+}
+
+}  // namespace hotgrid::jfr

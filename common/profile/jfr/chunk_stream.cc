@@ -1,0 +1,94 @@
+#include "common/profile/jfr/chunk_stream.h"
+
+#include <algorithm>
+#include <new>
+
+#include "common/error.h"
+#include "common/profile/jfr/cursor.h"
+
+namespace hotgrid::jfr {
+namespace {
+
+constexpr std::string_view kMagic("FLR\0", 4);
+// A JVM starts a new chunk after 12 MiB or so, and async-profiler after 100.
+constexpr uint64_t kLargestChunk = 1 << 30;
+
+ChunkHeader ParseHeader(std::string_view bytes) {
+  if (!bytes.starts_with(kMagic.substr(0, bytes.size()))) {
+    throw InputError("damaged: it does not start as a chunk does");
+  }
+  if (bytes.size() < ChunkHeader::kSize) throw InputError("cut off in its header");
+  Cursor cursor(bytes.substr(kMagic.size()), false);
+  const uint64_t major = cursor.Fixed(2);
+  const uint64_t minor = cursor.Fixed(2);
+  if (major == 0 && minor == 9) {
+    throw InputError(
+        "it has the format 0.9 of Oracle's JDK 7 and 8, which cannot be read; record with OpenJDK "
+        "8u262 or later");
+  }
+  if (major != 1 && major != 2) {
+    throw InputError("it has the format {}.{}, and only 1 and 2 are known", major, minor);
+  }
+  ChunkHeader header{.size = cursor.Long(),
+                     .last_checkpoint_offset = cursor.Long(),
+                     .metadata_offset = cursor.Long(),
+                     .start_nanos = cursor.Long(),
+                     .duration_nanos = cursor.Long(),
+                     .start_ticks = cursor.Long()};
+  cursor.Long();  // Ticks in a second.
+  header.finished = cursor.Fixed(1) == 0 && header.metadata_offset != 0;
+  header.compressed = (cursor.Fixed(3) & 1) != 0;
+  return header;
+}
+
+}  // namespace
+
+bool ChunkHeader::Continues(const ChunkHeader& previous) const {
+  // A JVM reads the clock once to end one chunk and to start the next.
+  return start_nanos == previous.start_nanos + previous.duration_nanos &&
+         start_ticks >= previous.start_ticks;
+}
+
+bool ChunkStream::Next() {
+  Reserve(ChunkHeader::kSize);
+  const std::string_view start(buffer_.get(), file_.Read(buffer_.get(), ChunkHeader::kSize));
+  // An unfinished chunk may be followed by events that its header does not count yet.
+  if (start.empty() || (unfinished_ && !start.starts_with(kMagic))) return false;
+  ++number_;
+  header_ = ParseHeader(start);
+  unfinished_ = unfinished_ || !header_.finished;
+  if (header_.metadata_offset == 0) {
+    if (number_ > 1) return false;
+    throw InputError("cut off: the JVM ended before it described its events");
+  }
+  if (header_.size > kLargestChunk) {
+    throw InputError("its size of {} bytes is past the limit of {} MiB for a chunk", header_.size,
+                     kLargestChunk >> 20);
+  }
+  if (header_.metadata_offset < ChunkHeader::kSize || header_.metadata_offset >= header_.size) {
+    throw InputError("damaged: its header puts the metadata outside it");
+  }
+  ReadBody();
+  return true;
+}
+
+// Pages that are never written cost nothing, so a header that lies about the size does no harm.
+void ChunkStream::Reserve(size_t size) {
+  if (size <= capacity_) return;
+  char* larger = static_cast<char*>(std::realloc(buffer_.get(), size));
+  if (larger == nullptr) throw std::bad_alloc();
+  std::ignore = buffer_.release();
+  buffer_.reset(larger);
+  capacity_ = size;
+}
+
+void ChunkStream::ReadBody() {
+  Reserve(header_.size);
+  const size_t wanted = header_.size - ChunkHeader::kSize;
+  const size_t got = file_.Read(buffer_.get() + ChunkHeader::kSize, wanted);
+  if (got < wanted) {
+    throw InputError("cut off after {} of its {} bytes", ChunkHeader::kSize + got, header_.size);
+  }
+}
+
+}  // namespace hotgrid::jfr

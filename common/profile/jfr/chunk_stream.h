@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+
+#include "common/archive.h"
+
+namespace hotgrid::jfr {
+
+struct ChunkHeader {
+  static constexpr size_t kSize = 68;
+
+  // With the header.
+  uint64_t size = 0;
+  uint64_t last_checkpoint_offset = 0;
+  uint64_t metadata_offset = 0;
+  uint64_t start_nanos = 0;
+  uint64_t duration_nanos = 0;
+  uint64_t start_ticks = 0;
+  bool finished = false;
+  bool compressed = false;
+
+  // Whether the JVM that wrote `previous` went on with this chunk.
+  bool Continues(const ChunkHeader& previous) const;
+};
+
+// Cuts a recording into its chunks, and holds one at a time.
+class ChunkStream {
+ public:
+  explicit ChunkStream(UnpackedFile& file) : file_(file) {}
+
+  // Moves to the next chunk. False at the end.
+  bool Next();
+
+  const ChunkHeader& header() const { return header_; }
+  // With the header, since offsets count from there.
+  std::string_view bytes() const { return {buffer_.get(), header_.size}; }
+  // From 1.
+  int number() const { return number_; }
+  // The JVM was still writing the last chunk.
+  bool unfinished() const { return unfinished_; }
+
+ private:
+  void Reserve(size_t size);
+  void ReadBody();
+
+  UnpackedFile& file_;
+  std::unique_ptr<char, decltype(&std::free)> buffer_{nullptr, std::free};
+  size_t capacity_ = 0;
+  ChunkHeader header_;
+  int number_ = 0;
+  bool unfinished_ = false;
+};
+
+}  // namespace hotgrid::jfr

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "common/profile/builder.h"
+#include "common/profile/jfr/chunk.h"
+
+namespace hotgrid::jfr {
+
+// Decodes the stacks of one scanned chunk, and adds their frames and methods to a profile.
+class StackDecoder {
+ public:
+  // `stack_type` is the type of an event's stackTrace.
+  StackDecoder(const Chunk& chunk, const Type& stack_type, ProfileBuilder& builder);
+
+  // Without frames if the chunk has no such stack.
+  Stack Decode(uint64_t id);
+
+  // How many of the methods so far the chunk did not name. They share one stand-in.
+  uint64_t unnamed_methods() const { return unnamed_methods_; }
+
+ private:
+  uint32_t FrameOf(uint64_t method_id, uint64_t line);
+  std::optional<Method> DecodeMethod(uint64_t id) const;
+  std::optional<std::string> ClassName(const Type& class_type, uint64_t id) const;
+
+  const Chunk& chunk_;
+  const Type& stack_type_;
+  ProfileBuilder& builder_;
+  const size_t truncated_field_;
+  const size_t frames_field_;
+  const Type& frame_type_;
+  const size_t method_field_;
+  const size_t line_field_;
+  // To indexes in the profile: from a method's id, and from its index and a line.
+  IdMap methods_;
+  IdMap frames_;
+  Values values_;
+  uint64_t unnamed_methods_ = 0;
+};
+
+}  // namespace hotgrid::jfr

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/profile/builder.h"
+
+namespace hotgrid::jfr {
+
+// What one chunk adds to a profile. Times are in the ticks of its JVM.
+struct ChunkSamples {
+  struct Sample {
+    int64_t time = 0;
+    // Into `stacks`.
+    uint32_t stack = 0;
+    uint64_t weight = 0;
+  };
+  // A test starts, or with an empty name, ends.
+  struct Mark {
+    int64_t time = 0;
+    std::string test;
+  };
+
+  std::vector<Stack> stacks = {};
+  std::vector<Sample> samples = {};
+  std::vector<Mark> marks = {};
+};
+
+// Gives each sample the test that was running, and adds it to a profile. An event may be written
+// a chunk later than it happened, so a chunk's samples wait for the marks of the next.
+class Timeline {
+ public:
+  explicit Timeline(ProfileBuilder& builder) : builder_(builder) {}
+
+  void Add(ChunkSamples chunk);
+  // Adds the samples that still wait, and forgets the marks.
+  void EndJvm();
+
+ private:
+  void AddWaiting();
+  std::optional<uint32_t> TestAt(int64_t time);
+
+  struct Span {
+    std::string test;
+    // In the profile, once the test has a sample.
+    std::optional<uint32_t> index = {};
+  };
+
+  ProfileBuilder& builder_;
+  // By the time they start.
+  std::map<int64_t, Span> spans_;
+  ChunkSamples waiting_;
+};
+
+}  // namespace hotgrid::jfr

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/profile/jfr/cursor.h"
+#include "common/profile/jfr/id_map.h"
+
+// A chunk describes its own events and constants: their fields, and the order these come in.
+
+namespace hotgrid::jfr {
+
+struct Type;
+
+// How a value is written.
+struct Form {
+  enum Kind { kFixed, kVarint, kString, kStruct };
+
+  Kind kind = kStruct;
+  // In bytes, for kFixed.
+  uint32_t width = 0;
+};
+
+struct Field {
+  std::string name;
+  const Type* type = nullptr;
+  // It holds the id of an entry in its type's pool.
+  bool pooled = false;
+  bool array = false;
+  // Of the value, or of each element.
+  Form form = {};
+};
+
+struct Type {
+  std::string name;
+  // Its place among the chunk's types.
+  uint32_t index = 0;
+  Form form = {};
+  std::vector<Field> fields = {};
+  // It has fields, and each is one varint.
+  bool all_varints = false;
+
+  bool Has(std::string_view field) const;
+  // Throws InputError if there is no such field.
+  size_t IndexOf(std::string_view field) const;
+  // Likewise, for a field that must be a number or the id of a constant.
+  size_t IndexOfNumber(std::string_view field) const;
+};
+
+class Types {
+ public:
+  // `event` is the metadata event, after its size.
+  Types(Cursor event, bool compressed);
+  Types(const Types&) = delete;
+  Types& operator=(const Types&) = delete;
+
+  const std::vector<Type>& all() const { return types_; }
+  // Null if there is none.
+  const Type* WithId(uint64_t id) const {
+    const std::optional<uint32_t> index = indexes_.Find(id);
+    return index ? &types_[*index] : nullptr;
+  }
+
+ private:
+  std::vector<Type> types_;
+  IdMap indexes_;
+};
+
+// For each field of a struct: its number or id, or else the offset at which its value is written.
+using Values = std::vector<uint64_t>;
+
+void ReadValues(Cursor& cursor, const Type& type, Values& values);
+void SkipValue(Cursor& cursor, const Type& type);
+
+}  // namespace hotgrid::jfr

@@ -1,0 +1,145 @@
+#include "common/profile/labels.h"
+
+#include <algorithm>
+#include <set>
+
+#include "common/profile/builder.h"
+#include "common/profile/class_library.h"
+#include "common/profile/java_names.h"
+#include "common/profile/spelling.h"
+
+namespace hotgrid {
+namespace {
+
+// Stands for parameters that are not known.
+constexpr char kUnknownParameters[] = "(?)";
+
+// Only HPROF lacks descriptors, and it ended with JDK 8, whose classes are in jars.
+std::vector<fs::path> JarsOfJdk(const fs::path& home) {
+  if (home.empty()) return {};
+  std::vector<fs::path> jars;
+  for (const char* folder : {"jre/lib", "jre/lib/ext", "lib", "lib/ext"}) {
+    for (const fs::path& file : ListFolder(home / folder)) {
+      if (file.extension() == ".jar") jars.push_back(file);
+    }
+  }
+  return jars;
+}
+
+// The descriptor of the one overload that can be at `line`. Empty if several can, or none.
+std::string DescriptorAt(std::vector<const ClassFile::Method*> overloads, uint32_t line) {
+  const auto alike = [&] {
+    return !overloads.empty() && std::ranges::all_of(overloads, [&](const auto* method) {
+      return ParameterPart(method->descriptor) == ParameterPart(overloads[0]->descriptor);
+    });
+  };
+  if (!alike()) {
+    std::erase_if(overloads, [&](const ClassFile::Method* method) {
+      return line == 0 ? !method->lines.empty() : !std::ranges::binary_search(method->lines, line);
+    });
+  }
+  if (!alike()) return "";
+  return (*std::ranges::min_element(overloads, {}, &ClassFile::Method::is_bridge))->descriptor;
+}
+
+}  // namespace
+
+class Labeller::Classes {
+ public:
+  explicit Classes(const ClassPath& class_path)
+      : project_(class_path.project),
+        others_(class_path.others),
+        jdk_(JarsOfJdk(class_path.jdk_home)) {}
+
+  void Load(const std::vector<Method>& methods) {
+    std::set<std::string> names;
+    for (const Method& method : methods) {
+      if (!IsGeneratedClass(method.class_name)) names.insert(method.class_name);
+    }
+    project_.Load(names);
+    others_.Load(names);
+
+    std::set<std::string> in_jdk;
+    for (const Method& method : methods) {
+      const std::string& name = method.class_name;
+      if (method.descriptor.empty() && names.contains(name) && !InProject(method) &&
+          others_.Definitions(name).empty()) {
+        in_jdk.insert(name);
+      }
+    }
+    jdk_.Load(in_jdk);
+  }
+
+  bool InProject(const Method& method) const {
+    return !project_.Definitions(method.class_name).empty();
+  }
+
+  std::string Descriptor(const Method& method, uint32_t line) const {
+    if (method.name == "<clinit>") return "()V";
+    for (const ClassLibrary* library : {&project_, &others_, &jdk_}) {
+      for (const ClassFile& file : library->Definitions(method.class_name)) {
+        std::vector<const ClassFile::Method*> overloads;
+        for (const ClassFile::Method& declared : file.methods) {
+          if (declared.name == method.name) overloads.push_back(&declared);
+        }
+        if (!overloads.empty()) return DescriptorAt(overloads, line);
+      }
+    }
+    return "";
+  }
+
+  std::string Label(const Method& method) const {
+    if (method.class_name.empty()) return method.name;
+    // A native function has a descriptor that is none, and gets no parameters.
+    return method.class_name + "." + method.name + Parameters(method).value_or("");
+  }
+
+ private:
+  std::optional<std::string> Parameters(const Method& method) const {
+    // HPROF can never know them for a generated class, and the profilers are to agree.
+    if (method.descriptor.empty() || IsGeneratedClass(method.class_name)) return kUnknownParameters;
+    for (const ClassLibrary* library : {&project_, &others_}) {
+      for (const ClassFile& file : library->Definitions(method.class_name)) {
+        for (const ClassFile::Method& declared : file.methods) {
+          if (declared.name == method.name && declared.descriptor == method.descriptor) {
+            return SpellParameters(file, declared);
+          }
+        }
+      }
+    }
+    return SpellErasedParameters(method.descriptor);
+  }
+
+  ClassLibrary project_;
+  ClassLibrary others_;
+  ClassLibrary jdk_;
+};
+
+Labeller::Labeller(const ClassPath& class_path) : classes_(std::make_unique<Classes>(class_path)) {}
+
+Labeller::~Labeller() = default;
+
+Profile Labeller::Label(const Profile& profile) {
+  classes_->Load(profile.methods);
+  Profile labelled = profile;
+  if (std::ranges::any_of(profile.methods, &std::string::empty, &Method::descriptor)) {
+    // One method may turn out to be several, so each frame gets its own and they are merged again.
+    labelled.methods.clear();
+    for (Frame& frame : labelled.frames) {
+      Method method = profile.methods[frame.method];
+      if (method.descriptor.empty()) method.descriptor = classes_->Descriptor(method, frame.line);
+      frame.method = labelled.methods.size();
+      labelled.methods.push_back(std::move(method));
+    }
+    ProfileBuilder builder(profile.unit);
+    builder.AddProfile(labelled);
+    labelled = std::move(builder).Finish();
+  }
+  for (Method& method : labelled.methods) {
+    method.label = classes_->Label(method);
+    method.in_project = classes_->InProject(method);
+  }
+  return labelled;
+}
+
+}  // namespace hotgrid
