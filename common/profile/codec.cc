@@ -1,0 +1,104 @@
+#include "common/profile/codec.h"
+
+#include "common/compression.h"
+#include "common/error.h"
+#include "proto/job.pb.h"
+#include "proto/profile.pb.h"
+
+namespace hotgrid {
+namespace {
+
+void Require(bool condition) {
+  if (!condition) throw Error("a stored profile is damaged");
+}
+
+template <typename Message>
+void SetTally(Message& message, Tally tally) {
+  message.set_samples(tally.samples);
+  message.set_weight(tally.weight);
+}
+
+}  // namespace
+
+std::string EncodeProfile(const Profile& profile) {
+  proto::Profile message;
+  message.set_unit(profile.unit);
+  for (const Method& method : profile.methods) {
+    proto::Profile::Method& out = *message.add_methods();
+    out.set_class_name(method.class_name);
+    out.set_name(method.name);
+    out.set_descriptor_text(method.descriptor);
+    out.set_label(method.label);
+    out.set_in_project(method.in_project);
+  }
+  for (const Frame& frame : profile.frames) {
+    proto::Profile::Frame& out = *message.add_frames();
+    out.set_method(frame.method);
+    out.set_line(frame.line);
+  }
+  for (const std::string& test : profile.tests) message.add_tests(test);
+  for (const Stack& stack : profile.stacks) {
+    proto::Profile::Stack& out = *message.add_stacks();
+    out.mutable_frames()->Add(stack.frames.begin(), stack.frames.end());
+    if (stack.test) out.set_test(*stack.test);
+    out.set_truncated(stack.truncated);
+    SetTally(out, stack.tally);
+  }
+  for (const auto& [reason, tally] : profile.dropped) {
+    proto::Profile::Dropped& out = *message.add_dropped();
+    out.set_reason(reason);
+    SetTally(out, tally);
+  }
+  std::string bytes;
+  if (!message.SerializeToString(&bytes)) {
+    throw InputError("the repeat's stacks take more than 2 GiB; lower the profiler's depth");
+  }
+  return Compress(bytes);
+}
+
+Profile DecodeProfile(std::string_view bytes) {
+  proto::Profile message;
+  Require(message.ParseFromString(Decompress(bytes)));
+  Profile profile{.unit = message.unit(), .tests = {message.tests().begin(), message.tests().end()}};
+  for (const proto::Profile::Method& in : message.methods()) {
+    profile.methods.push_back(
+        {in.class_name(), in.name(), in.descriptor_text(), in.label(), in.in_project()});
+  }
+  for (const proto::Profile::Frame& in : message.frames()) {
+    Require(in.method() < profile.methods.size());
+    profile.frames.push_back({in.method(), in.line()});
+  }
+  for (const proto::Profile::Stack& in : message.stacks()) {
+    Require(!in.frames().empty() && (!in.has_test() || in.test() < profile.tests.size()));
+    for (const uint32_t frame : in.frames()) Require(frame < profile.frames.size());
+    profile.stacks.push_back({.frames = {in.frames().begin(), in.frames().end()},
+                              .test = in.has_test() ? std::optional(in.test()) : std::nullopt,
+                              .truncated = in.truncated(),
+                              .tally = {in.samples(), in.weight()}});
+  }
+  for (const proto::Profile::Dropped& in : message.dropped()) {
+    profile.dropped[in.reason()] += {in.samples(), in.weight()};
+  }
+  return profile;
+}
+
+proto::Attribution ToMessage(const Attribution& attribution) {
+  proto::Attribution message;
+  message.set_credit(std::string(NameOf(attribution.credit)));
+  for (const std::string& package : attribution.packages) message.add_packages(package);
+  message.set_gin_filters(attribution.gin_filters);
+  return message;
+}
+
+Attribution FromMessage(const proto::Attribution& message) {
+  const std::optional<Credit> credit = ParseCredit(message.credit());
+  if (!credit) throw InputError("unknown attribution \"{}\"", message.credit());
+  return {*credit, {message.packages().begin(), message.packages().end()}, message.gin_filters()};
+}
+
+std::string NameOf(const proto::Test& test) {
+  const std::string name = fmt::format("{}.{}", test.class_name(), test.method());
+  return test.module().empty() ? name : fmt::format("{} [{}]", name, test.module());
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "coordinator/store/cells.h"
+
+namespace hotgrid {
+
+// Where a cell stands, in the words that `status`, `plan` and `run` share.
+struct CellStatus {
+  // done, running, pending, failed, skipped or imported; or unplanned, for results of a cell that
+  // the matrix no longer has.
+  std::string state;
+  // Of the attempt that is running or that failed.
+  std::string phase = {};
+  std::string reason = {};
+};
+
+CellStatus StatusOf(const Store& store, const StoredCell& cell);
+
+// How many of repeats 1 to `planned` the cell has.
+uint32_t RepeatsDone(const StoredCell& cell, uint32_t planned);
+
+// The share of the cell's attributed weight that was spent loading classes, if it has stacks.
+std::optional<double> ClassLoadingShare(const Store& store, const StoredCell& cell);
+
+// Logs what the user should know about the cell's results.
+void LogWarnings(const Store& store, const StoredCell& cell);
+
+}  // namespace hotgrid

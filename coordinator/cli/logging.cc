@@ -1,0 +1,79 @@
+#include "coordinator/cli/logging.h"
+
+#include <spdlog/sinks/base_sink.h>
+#include <spdlog/spdlog.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <mutex>
+
+#include "common/files.h"
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+// As much of the line as fits the terminal without wrapping.
+std::string_view Fitted(std::string_view utf8) {
+  winsize size{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  size_t room = (size.ws_col == 0 ? 80 : size.ws_col) - 1;
+  for (size_t i = 0; i < utf8.size(); ++i) {
+    if ((utf8[i] & 0xC0) != 0x80 && room-- == 0) return utf8.substr(0, i);
+  }
+  return utf8;
+}
+
+std::string Prefix(spdlog::level::level_enum level) {
+  if (level < spdlog::level::warn) return "";
+  const bool is_error = level > spdlog::level::warn;
+  const char* word = is_error ? "error:" : "warning:";
+  if (!LogIsTerminal() || !EnvironmentValue("NO_COLOR").empty()) return fmt::format("{} ", word);
+  return fmt::format("\x1b[1;{}m{}\x1b[0m ", is_error ? 31 : 33, word);
+}
+
+class Console : public spdlog::sinks::base_sink<std::mutex> {
+ public:
+  void SetFooter(const std::vector<std::string>& lines) {
+    const std::scoped_lock lock(mutex_);
+    if (lines != footer_) Write("", lines);
+  }
+
+ protected:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    const std::string text = ValidUtf8({message.payload.data(), message.payload.size()});
+    Write(Prefix(message.level) + text + "\n", footer_);
+  }
+  void flush_() override {}
+
+ private:
+  void Write(const std::string& text, std::vector<std::string> footer) {
+    // Up over the old footer, and clear from there down.
+    std::string output = footer_.empty() ? "" : fmt::format("\r\x1b[{}A\x1b[J", footer_.size());
+    output += text;
+    footer_ = std::move(footer);
+    for (const std::string& line : footer_) output += fmt::format("{}\n", Fitted(line));
+    std::fwrite(output.data(), 1, output.size(), stderr);
+  }
+
+  std::vector<std::string> footer_;
+};
+
+const std::shared_ptr<Console>& TheConsole() {
+  static const auto console = std::make_shared<Console>();
+  return console;
+}
+
+}  // namespace
+
+void StartLogging(bool verbose) {
+  spdlog::set_default_logger(std::make_shared<spdlog::logger>("hotgrid", TheConsole()));
+  spdlog::set_level(verbose ? spdlog::level::debug : spdlog::level::info);
+}
+
+bool LogIsTerminal() { return isatty(STDERR_FILENO) != 0 && EnvironmentValue("TERM") != "dumb"; }
+
+void ShowBelowLog(const std::vector<std::string>& lines) { TheConsole()->SetFooter(lines); }
+
+}  // namespace hotgrid

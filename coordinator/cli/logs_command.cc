@@ -1,0 +1,35 @@
+#include <spdlog/spdlog.h>
+
+#include <iostream>
+
+#include "common/error.h"
+#include "common/text.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/store_path.h"
+#include "coordinator/store/history.h"
+
+namespace hotgrid {
+
+int LogsCommand(const LogsOptions& options) {
+  const Store store = Store::OpenToRead(ExistingStorePath(options.store));
+  const StoredCell cell = GetCurrentCell(store, options.cell);
+  const std::vector<StoredAttempt> attempts = AttemptsOf(store, cell.key);
+  if (options.attempt > attempts.size()) {
+    throw InputError("{} has had {}, so there is no attempt {}", cell.name,
+                     Count(attempts.size(), "attempt"), options.attempt);
+  }
+  if (attempts.empty()) spdlog::info("{} has had no attempt, so it has no log", cell.name);
+
+  for (const StoredAttempt& attempt : attempts) {
+    if (options.attempt != 0 && attempt.number != options.attempt) continue;
+    std::cout << fmt::format("=== attempt {} on {}, started {}\n", attempt.number, attempt.worker,
+                             FormatTime(attempt.started_unix_ms))
+              << LogOf(store, attempt)
+              << fmt::format("=== attempt {}: {} in phase {}{}{}\n", attempt.number,
+                             attempt.outcome, attempt.phase, attempt.cause.empty() ? "" : ": ",
+                             attempt.cause);
+  }
+  return kExitDone;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,129 @@
+// The command line of `hotgrid`. CLI11 is slow to compile, so only this file includes it.
+
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <memory>
+
+#include "common/error.h"
+#include "common/profile/ranking.h"
+#include "common/text.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/logging.h"
+
+namespace hotgrid {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "hotgrid " HOTGRID_VERSION);
+    app_.add_flag("-v,--verbose", verbose_, "Log more");
+    app_.require_subcommand(1);
+    app_.fallthrough();
+  }
+
+  // Adds a command. Its options live as long as the command line.
+  template <typename Options>
+  std::pair<CLI::App&, Options&> Add(const char* name, const char* summary,
+                                     int (*run)(const Options&)) {
+    const auto options = std::make_shared<Options>();
+    CLI::App& command = *app_.add_subcommand(name, summary);
+    command.callback([this, run, options] { chosen_ = [=] { return run(*options); }; });
+    if constexpr (requires { options->store; }) {
+      command.add_option("--store", options->store, "The store's file")->type_name("FILE");
+    }
+    return {command, *options};
+  }
+
+  int Run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error, argc > 1 ? argv[1] : "");
+    }
+    StartLogging(verbose_);
+    return chosen_();
+  }
+
+ private:
+  InputError UsageError(const CLI::ParseError& error, const std::string& first_word) {
+    if (const std::vector<CLI::App*> given = app_.get_subcommands(); !given.empty()) {
+      return InputError("{}; see `hotgrid {} --help`", error.what(), given.front()->get_name());
+    }
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    const std::string hint = DidYouMean(first_word, names);
+    if (!hint.empty()) return InputError("unknown command \"{}\"{}", first_word, hint);
+    return InputError("give one of the commands {}; see `hotgrid --help`", Join(names, ", "));
+  }
+
+  CLI::App app_{"Runs Java profiling experiments, and says how far to trust them.", "hotgrid"};
+  bool verbose_ = false;
+  std::function<int()> chosen_;
+};
+
+void AddFormat(CLI::App& command, Format& format) {
+  static const std::map<std::string, Format> formats = {
+      {"table", Format::kTable}, {"csv", Format::kCsv}, {"json", Format::kJson}};
+  command
+      .add_option_function<std::string>(
+          "--format", [&](const std::string& name) { format = formats.at(name); },
+          "CSV and JSON have every row, at full precision")
+      ->check(CLI::IsMember(formats));
+}
+
+void AddStatus(CommandLine& line) {
+  auto [command, options] =
+      line.Add("status", "Show each cell's progress, or why it failed", StatusCommand);
+  AddFormat(command, options.format);
+}
+
+void AddLogs(CommandLine& line) {
+  auto [command, options] = line.Add("logs", "Show what a cell's attempts printed", LogsCommand);
+  command.add_option("CELL", options.cell, "As in shop/jfr/17/cpu")->required();
+  command.add_option("--attempt", options.attempt, "Only this attempt")->check(CLI::PositiveNumber);
+}
+
+void AddTop(CommandLine& line) {
+  auto [command, options] =
+      line.Add("top", "List the hot methods of a cell or a recording", TopCommand);
+  command.add_option("CELL-or-FILE", options.cell_or_file, "A cell, or a JFR or HPROF file")
+      ->required();
+  command.add_option("--metric", options.metric, "What to read from a file")
+      ->check(CLI::IsMember(MetricNames()));
+  command.add_option("--attribute", options.attribute, "Which frames get a sample")
+      ->check(CLI::IsMember(CreditNames()));
+  command.add_option("--package", options.packages, "The project's own code; may be repeated")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  command.add_option("--limit", options.limit, "The number of rows")->check(CLI::PositiveNumber);
+  AddFormat(command, options.format);
+}
+
+int Main(int argc, char** argv) {
+  StartLogging(false);
+  try {
+    CommandLine line;
+    for (const auto add : {AddStatus, AddLogs, AddTop}) add(line);
+    const int status = line.Run(argc, argv);
+    if (!std::cout.flush()) throw SystemError("write", "the output");
+    return status;
+  } catch (const Interrupted&) {
+    return kExitInterrupted;
+  } catch (const InputError& error) {
+    spdlog::error("{}", error.what());
+    return kExitBadInput;
+  } catch (const std::exception& error) {
+    spdlog::error("{}", error.what());
+    return kExitFailed;
+  }
+}
+
+}  // namespace
+}  // namespace hotgrid
+
+int main(int argc, char** argv) { return hotgrid::Main(argc, argv); }

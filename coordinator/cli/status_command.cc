@@ -1,0 +1,51 @@
+#include <spdlog/spdlog.h>
+
+#include <iostream>
+
+#include "common/text.h"
+#include "coordinator/cli/cell_status.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/store_path.h"
+#include "coordinator/store/history.h"
+#include "coordinator/store/pins.h"
+
+namespace hotgrid {
+namespace {
+
+Value UnlessZero(uint64_t number) { return number == 0 ? Value() : Value(number); }
+
+}  // namespace
+
+int StatusCommand(const StatusOptions& options) {
+  const Store store = Store::OpenToRead(ExistingStorePath(options.store));
+  Table table{{{"cell"},
+               {"state"},
+               {"repeats"},
+               {"planned"},
+               {"forks"},
+               {"tests"},
+               {"samples"},
+               {"class_loading", Percent},
+               {"phase"},
+               {"reason"}}};
+  const std::vector<StoredCell> cells = CurrentCells(store);
+  std::string failed;
+  for (const StoredCell& cell : cells) {
+    const CellStatus status = StatusOf(store, cell);
+    if (status.state == "unplanned" && cell.repeats.empty()) continue;
+    if (status.state == "failed") failed = cell.name;
+    const std::optional<double> loading = ClassLoadingShare(store, cell);
+    table.rows.push_back({cell.name, status.state, cell.repeats.size(), UnlessZero(cell.planned),
+                          UnlessZero(cell.forks),
+                          UnlessZero(PinsOf(store, cell.key).tests().tests_size()),
+                          TotalsOf(store, cell.key).attributed.samples,
+                          loading ? Value(*loading) : Value(), status.phase, status.reason});
+  }
+  Print(table, options.format, std::cout);
+  std::cout.flush();
+  for (const StoredCell& cell : cells) LogWarnings(store, cell);
+  if (!failed.empty()) spdlog::info("`hotgrid logs {}` shows what a failed cell printed", failed);
+  return kExitDone;
+}
+
+}  // namespace hotgrid

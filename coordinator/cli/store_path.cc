@@ -1,0 +1,28 @@
+#include "coordinator/cli/store_path.h"
+
+#include "common/error.h"
+#include "common/text.h"
+
+namespace hotgrid {
+
+fs::path StorePathFor(const std::string& flag, const std::string& name) {
+  return flag.empty() ? fs::path(kResultsFolder) / (name + ".db") : fs::path(flag);
+}
+
+fs::path ExistingStorePath(const std::string& flag) {
+  if (!flag.empty()) return flag;
+  std::vector<std::string> stores;
+  for (const fs::path& file : ListFolder(kResultsFolder)) {
+    if (file.extension() == ".db") stores.push_back(file);
+  }
+  if (stores.empty()) {
+    throw InputError("there is no store in {}/; run a matrix first, or name one with --store",
+                     kResultsFolder);
+  }
+  if (stores.size() > 1) {
+    throw InputError("choose a store with --store: {}", Join(stores, ", "));
+  }
+  return stores.front();
+}
+
+}  // namespace hotgrid

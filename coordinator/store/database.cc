@@ -1,0 +1,24 @@
+#include "coordinator/store/database.h"
+
+#include "coordinator/store/store.sql.h"
+
+namespace hotgrid {
+namespace {
+
+// How long to wait for another process's transaction.
+constexpr int kBusyMillis = 60'000;
+
+}  // namespace
+
+Database::Database(const fs::path& path, int open_flags)
+    : connection_(path.native(), open_flags, kBusyMillis) {}
+
+int64_t Database::Intern(const std::string& text) {
+  if (const auto known = names_.find(text); known != names_.end()) return known->second;
+  const std::optional<int64_t> stored = Value<int64_t>(sql::kFindName, text);
+  const int64_t id = stored ? *stored : Insert(sql::kAddName, text);
+  names_.emplace(text, id);
+  return id;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "common/files.h"
+
+namespace hotgrid {
+
+// Bytes to bind as a BLOB. A plain string is bound as TEXT.
+struct Blob {
+  std::string_view bytes;
+};
+
+// Runs the statements of our .sql files, each prepared once. Only store/ includes this header.
+// Arguments are bound in order to ?1, ?2...; an empty optional is NULL.
+class Database {
+ public:
+  Database(const fs::path& path, int open_flags);
+
+  // Any number of statements, without arguments.
+  void RunScript(const char* sql) { connection_.exec(sql); }
+
+  // Returns how many rows it changed.
+  template <typename... Args>
+  int Execute(const char* sql, const Args&... args) {
+    return Bound(sql, args...).exec();
+  }
+
+  // Returns the id of the new row.
+  template <typename... Args>
+  int64_t Insert(const char* sql, const Args&... args) {
+    Execute(sql, args...);
+    return connection_.getLastInsertRowid();
+  }
+
+  // A NULL reads as 0 or "", unless the column's type is an optional.
+  template <typename... Columns, typename... Args>
+  std::vector<std::tuple<Columns...>> Rows(const char* sql, const Args&... args) {
+    std::vector<std::tuple<Columns...>> rows;
+    SQLite::Statement& statement = Bound(sql, args...);
+    while (statement.executeStep()) {
+      int index = 0;
+      std::apply([&](Columns&... columns) { (Read(statement.getColumn(index++), columns), ...); },
+                 rows.emplace_back());
+    }
+    return rows;
+  }
+
+  // The first column of every row.
+  template <typename Column, typename... Args>
+  std::vector<Column> Values(const char* sql, const Args&... args) {
+    std::vector<Column> values;
+    for (auto& [value] : Rows<Column>(sql, args...)) values.push_back(std::move(value));
+    return values;
+  }
+
+  // The first column of the first row, unless there is none or it is NULL.
+  template <typename Column, typename... Args>
+  std::optional<Column> Value(const char* sql, const Args&... args) {
+    auto values = Values<std::optional<Column>>(sql, args...);
+    return values.empty() ? std::nullopt : std::move(values.front());
+  }
+
+  // The id of `text` in the table of names, where it is added if need be.
+  int64_t Intern(const std::string& text);
+  // After a rollback, which may have taken names with it.
+  void ForgetNames() { names_.clear(); }
+
+ private:
+  template <typename... Args>
+  SQLite::Statement& Bound(const char* sql, const Args&... args) {
+    SQLite::Statement& statement = statements_.try_emplace(sql, connection_, sql).first->second;
+    statement.tryReset();
+    [[maybe_unused]] int index = 0;
+    (Bind(statement, ++index, args), ...);
+    return statement;
+  }
+
+  template <typename T>
+  static void Bind(SQLite::Statement& statement, int index, const T& value) {
+    if constexpr (std::is_same_v<T, Blob>) {
+      // A null pointer would be NULL, not an empty BLOB.
+      statement.bind(index, value.bytes.empty() ? "" : value.bytes.data(),
+                     static_cast<int>(value.bytes.size()));
+    } else if constexpr (std::is_integral_v<T>) {
+      statement.bind(index, static_cast<int64_t>(value));
+    } else if constexpr (requires { value.has_value(); }) {
+      value ? Bind(statement, index, *value) : statement.bind(index);
+    } else {
+      statement.bind(index, value);
+    }
+  }
+
+  template <typename T>
+  static void Read(const SQLite::Column& column, T& value) {
+    if constexpr (std::is_integral_v<T>) {
+      value = static_cast<T>(column.getInt64());
+    } else if constexpr (std::is_floating_point_v<T>) {
+      value = column.getDouble();
+    } else if constexpr (requires { value.has_value(); }) {
+      if (!column.isNull()) Read(column, value.emplace());
+    } else {
+      value = column.getString();
+    }
+  }
+
+  SQLite::Database connection_;
+  std::unordered_map<const char*, SQLite::Statement> statements_;
+  std::unordered_map<std::string, int64_t> names_;
+};
+
+// Reads a protobuf message that the store holds as a BLOB.
+template <typename Message>
+Message ParseStored(const std::string& bytes) {
+  Message message;
+  if (!message.ParseFromString(bytes)) throw SQLite::Exception("a stored message is damaged");
+  return message;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,40 @@
+#include "coordinator/store/history.h"
+
+#include "common/compression.h"
+#include "coordinator/store/database.h"
+#include "coordinator/store/history.sql.h"
+
+namespace hotgrid {
+
+std::vector<StoredAttempt> AttemptsOf(const Store& store, CellKey cell) {
+  using std::string;
+  std::vector<StoredAttempt> attempts;
+  for (const auto& [key, number, worker, started, phase, outcome, cause, job_is_over] :
+       store.db().Rows<int64_t, uint32_t, string, int64_t, string, string, string, bool>(
+           sql::kAttemptsOfCell, cell)) {
+    attempts.push_back({key, number, worker, started, phase, outcome, cause, job_is_over});
+  }
+  return attempts;
+}
+
+std::string LogOf(const Store& store, const StoredAttempt& attempt) {
+  const auto log = store.db().Value<std::string>(sql::kLogOfAttempt, attempt.key);
+  return log ? Decompress(*log) : "";
+}
+
+MeanTimes MeanTimesOf(const Store& store, CellKey cell) {
+  using Millis = std::optional<int64_t>;
+  const auto [setup, repeat] = store.db().Rows<Millis, Millis>(sql::kTimingOfCell, cell).at(0);
+  MeanTimes times;
+  if (setup) times.setup = Duration(*setup);
+  if (repeat) times.repeat = Duration(*repeat);
+  return times;
+}
+
+CellTotals TotalsOf(const Store& store, CellKey cell) {
+  const auto [samples, weight, loading_samples, loading_weight] =
+      store.db().Rows<uint64_t, uint64_t, uint64_t, uint64_t>(sql::kTotalsOfCell, cell).at(0);
+  return {{samples, weight}, {loading_samples, loading_weight}};
+}
+
+}  // namespace hotgrid

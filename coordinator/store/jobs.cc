@@ -1,0 +1,157 @@
+#include "coordinator/store/jobs.h"
+
+#include <spdlog/spdlog.h>
+
+#include "common/compression.h"
+#include "common/duration.h"
+#include "common/error.h"
+#include "common/profile/codec.h"
+#include "common/text.h"
+#include "coordinator/store/database.h"
+#include "coordinator/store/jobs.sql.h"
+#include "coordinator/store/pins.h"
+#include "coordinator/store/results.h"
+
+namespace hotgrid {
+namespace {
+
+const char* OutcomeName(proto::AttemptEnded::Outcome outcome) {
+  switch (outcome) {
+    case proto::AttemptEnded::OUTCOME_DONE:
+      return "done";
+    case proto::AttemptEnded::OUTCOME_INTERRUPTED:
+      return "interrupted";
+    case proto::AttemptEnded::OUTCOME_WITHDRAWN:
+      return "withdrawn";
+    default:
+      return "failed";
+  }
+}
+
+void StartAnewWithout(Store& store, CellKey cell, const proto::TestList::LeftOut& bad) {
+  proto::TestList tests = PinsOf(store, cell).tests();
+  const std::string name = NameOf(bad.test());
+  for (auto* list : {tests.mutable_tests(), tests.mutable_failed()}) {
+    list->erase(std::remove_if(list->begin(), list->end(),
+                               [&](const proto::Test& test) { return NameOf(test) == name; }),
+                list->end());
+  }
+  *tests.add_left_out() = bad;
+  const CellKey successor = StartAnew(store, cell);
+  PinTests(store, successor, tests);
+  CopyWarnings(store, cell, successor);
+  AddWarning(store, successor,
+             fmt::format("the test {} is excluded, and the cell started anew: {}", name,
+                         bad.reason()));
+}
+
+// One event on its way into the store.
+class EventWriter {
+ public:
+  EventWriter(Store& store, const proto::Event& event, int64_t job, CellKey cell, bool is_pilot)
+      : store_(store), db_(store.db()), event_(event), cell_(cell), is_pilot_(is_pilot) {
+    if (event.attempt() == 0) return;
+    attempt_ = db_.Value<int64_t>(sql::kFindAttempt, job, event.attempt());
+    if (!attempt_) {
+      attempt_ = db_.Insert(sql::kAddAttempt, cell, job, event.attempt(), event.unix_ms());
+    }
+  }
+
+  void Write() {
+    switch (event_.what_case()) {
+      case proto::Event::kPhase:
+        db_.Execute(sql::kEnterPhase, attempt_, event_.phase().name(), event_.unix_ms());
+        return WriteLog(event_.phase().log());
+      case proto::Event::kTestsFixed:
+        return PinTests(store_, cell_, event_.tests_fixed());
+      case proto::Event::kRepeat:
+        return WriteRepeat(event_.repeat());
+      case proto::Event::kEnded:
+        return WriteEnd(event_.ended());
+      case proto::Event::kWarning:
+        AddWarning(store_, cell_, event_.warning());
+        return;
+      case proto::Event::WHAT_NOT_SET:
+        throw Error("the worker sent an event that this hotgrid does not know; use one version");
+    }
+  }
+
+ private:
+  void WriteRepeat(const proto::Repeat& repeat) {
+    if (is_pilot_) return AddPilotRun(store_, cell_, repeat);
+    const StoredCell cell = GetCell(store_, cell_);
+    if (!AddMeasuredRepeat(store_, cell, attempt_.value(), repeat, event_.unix_ms())) {
+      spdlog::warn("{}: a second result for repeat {} arrived late, and does not count", cell.name,
+                   repeat.number());
+    }
+  }
+
+  void WriteEnd(const proto::AttemptEnded& ended) {
+    db_.Execute(sql::kEndAttempt, attempt_, OutcomeName(ended.outcome()), ValidUtf8(ended.cause()));
+    WriteLog(ended.log());
+    if (ended.job_over()) db_.Execute(sql::kEndJob, event_.job());
+    if (ended.has_bad_test() && db_.Value<bool>(sql::kIsCurrent, cell_).value()) {
+      StartAnewWithout(store_, cell_, ended.bad_test());
+    }
+  }
+
+  // A worker that was killed has no log to send, and the one from its last phase stays.
+  void WriteLog(const std::string& log) {
+    if (attempt_ && !log.empty()) db_.Execute(sql::kSetLog, attempt_, Blob{Compress(log)});
+  }
+
+  Store& store_;
+  Database& db_;
+  const proto::Event& event_;
+  CellKey cell_;
+  bool is_pilot_;
+  std::optional<int64_t> attempt_;
+};
+
+}  // namespace
+
+void AddRun(Store& store, const std::string& matrix_text) {
+  store.db().Execute(sql::kAddRun, FormatTime(UnixMillisNow()), HOTGRID_VERSION, matrix_text);
+}
+
+void AddJob(Store& store, const StoredJob& job) {
+  std::vector<std::string> numbers;
+  for (const uint32_t number : job.repeats) numbers.push_back(std::to_string(number));
+  store.db().Execute(sql::kAddJob, job.id, job.cell, job.worker, Join(numbers, ","), job.is_pilot,
+                     job.terms);
+}
+
+std::vector<StoredJob> OpenJobs(const Store& store) {
+  using std::string;
+  std::vector<StoredJob> jobs;
+  for (const auto& [id, cell, worker, numbers, is_pilot, terms] :
+       store.db().Rows<string, CellKey, string, string, bool, string>(sql::kOpenJobs)) {
+    StoredJob job{id, cell, worker, {}, is_pilot, terms};
+    for (const std::string_view number : Split(numbers, ',')) {
+      job.repeats.push_back(ParseNumber<uint32_t>(number).value());
+    }
+    jobs.push_back(std::move(job));
+  }
+  return jobs;
+}
+
+void CloseLostJob(Store& store, const std::string& id) {
+  store.Transaction([&] {
+    store.db().Execute(sql::kEndJob, id);
+    store.db().Execute(sql::kInterruptAttempts, id, "the worker no longer has the job");
+  });
+}
+
+bool CommitEvent(Store& store, const proto::Event& event) {
+  bool is_new = false;
+  store.Transaction([&] {
+    for (const auto& [job, cell, is_pilot] : store.db().Rows<int64_t, CellKey, bool>(
+             sql::kAdvanceJob, event.job(), event.sequence())) {
+      EventWriter(store, event, job, cell, is_pilot).Write();
+      is_new = true;
+    }
+  });
+  return is_new;
+}
+
+}  // namespace hotgrid

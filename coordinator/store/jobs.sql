@@ -1,0 +1,39 @@
+-- name: AddRun
+INSERT INTO run (started_at, version, matrix) VALUES (?1, ?2, ?3);
+
+-- name: AddJob
+INSERT INTO job (token, run_id, cell_id, worker, repeats, is_pilot, terms)
+VALUES (?1, (SELECT max(id) FROM run), ?2, ?3, ?4, ?5, ?6);
+
+-- name: OpenJobs
+SELECT token, cell_id, worker, repeats, is_pilot, terms FROM job WHERE NOT is_over ORDER BY id;
+
+-- name: EndJob
+UPDATE job SET is_over = 1 WHERE token = ?1;
+
+-- name: InterruptAttempts
+UPDATE attempt SET outcome = 'interrupted', cause = ?2
+WHERE outcome = 'running' AND job_id = (SELECT id FROM job WHERE token = ?1);
+
+-- name: AdvanceJob
+UPDATE job SET last_event = ?2 WHERE token = ?1 AND last_event < ?2
+RETURNING id, cell_id, is_pilot;
+
+-- name: FindAttempt
+SELECT id FROM attempt WHERE job_id = ?1 AND number_in_job = ?2;
+
+-- name: AddAttempt
+INSERT INTO attempt (cell_id, number, job_id, number_in_job, started_ms, phase)
+VALUES (?1, (SELECT coalesce(max(number), 0) + 1 FROM attempt WHERE cell_id = ?1), ?2, ?3, ?4, '');
+
+-- name: EnterPhase
+UPDATE attempt SET phase = ?2, setup_ms = iif(?2 = 'profile', ?3 - started_ms, NULL) WHERE id = ?1;
+
+-- name: EndAttempt
+UPDATE attempt SET outcome = ?2, cause = nullif(?3, '') WHERE id = ?1;
+
+-- name: SetLog
+INSERT OR REPLACE INTO attempt_log (attempt_id, log) VALUES (?1, ?2);
+
+-- name: IsCurrent
+SELECT standing = 'current' FROM cell WHERE id = ?1;

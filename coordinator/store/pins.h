@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/profile/profile.h"
+#include "coordinator/store/cells.h"
+#include "proto/job.pb.h"
+
+// What is settled once and then holds: a ref's commit, a cell's tests and setup, and a project's
+// number of forks. Write inside a Store::Transaction.
+
+namespace hotgrid {
+
+struct Ref {
+  std::string project;
+  std::string name;
+  std::string source;
+};
+std::optional<std::string> PinnedCommit(const Store& store, const Ref& ref);
+void PinCommit(Store& store, const Ref& ref, const std::string& commit);
+
+// The setup is that of the cell's first repeat.
+proto::Pins PinsOf(const Store& store, CellKey cell);
+// Does nothing where the cell has its tests already.
+void PinTests(Store& store, CellKey cell, const proto::TestList& tests);
+
+void AddPilotRun(Store& store, CellKey cell, const proto::Repeat& run);
+std::vector<uint32_t> PilotRunNumbers(const Store& store, CellKey cell);
+std::vector<Profile> PilotProfiles(const Store& store, CellKey cell);
+
+// For the version of the project that the recipe has.
+std::optional<uint32_t> ChosenForks(const Store& store, const std::string& project,
+                                    const proto::Recipe& recipe);
+void RecordChosenForks(Store& store, const std::string& project, const proto::Recipe& recipe,
+                       uint32_t forks);
+void SetForks(Store& store, CellKey cell, uint32_t forks);
+
+}  // namespace hotgrid

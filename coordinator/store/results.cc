@@ -1,0 +1,125 @@
+#include "coordinator/store/results.h"
+
+#include <algorithm>
+
+#include "common/duration.h"
+#include "common/profile/codec.h"
+#include "common/text.h"
+#include "coordinator/store/database.h"
+#include "coordinator/store/results.sql.h"
+#include "proto/job.pb.h"
+
+namespace hotgrid {
+namespace {
+
+void WriteRanking(Database& db, RepeatKey repeat, const Ranking& ranking) {
+  db.Execute(sql::kSetTotals, repeat, ranking.attributed.samples, ranking.attributed.weight);
+  int rank = 0;
+  for (const HotMethod& method : ranking.methods) {
+    db.Execute(sql::kAddHotMethod, repeat, ++rank, db.Intern(method.label), method.tally.samples,
+               method.tally.weight);
+    for (const std::string& test : method.tests) {
+      db.Execute(sql::kAddHotMethodTest, repeat, rank, db.Intern(test));
+    }
+  }
+  for (const auto& [reason, tally] : ranking.dropped) {
+    db.Execute(sql::kAddDropped, repeat, reason, tally.samples, tally.weight);
+  }
+}
+
+void WriteClassLoading(Database& db, RepeatKey repeat, Tally loading) {
+  db.Execute(sql::kSetClassLoading, repeat, loading.samples, loading.weight);
+}
+
+int64_t AddSetup(Database& db, const proto::Setup& setup) {
+  const proto::Machine& machine = setup.machine();
+  return *db.Value<int64_t>(sql::kAddSetup, Blob{setup.SerializeAsString()}, machine.id(),
+                            machine.hostname(), machine.cpu(), machine.cores(),
+                            machine.memory_bytes(), machine.kernel(), machine.os(),
+                            setup.jdk().build(), setup.dependencies());
+}
+
+Ranking ReadRanking(Database& db, RepeatKey repeat, Tally attributed) {
+  Ranking ranking{.attributed = attributed};
+  for (auto& [label, samples, weight] :
+       db.Rows<std::string, uint64_t, uint64_t>(sql::kHotMethodsOfRepeat, repeat)) {
+    ranking.methods.push_back({std::move(label), {samples, weight}});
+  }
+  for (auto& [rank, test] : db.Rows<size_t, std::string>(sql::kTestsOfRepeat, repeat)) {
+    ranking.methods.at(rank - 1).tests.push_back(std::move(test));
+  }
+  for (HotMethod& method : ranking.methods) std::ranges::sort(method.tests);
+  for (const auto& [reason, samples, weight] :
+       db.Rows<std::string, uint64_t, uint64_t>(sql::kDroppedOfRepeat, repeat)) {
+    ranking.dropped[reason] = {samples, weight};
+  }
+  return ranking;
+}
+
+}  // namespace
+
+std::optional<RepeatKey> AddRepeat(Store& store, CellKey cell, uint32_t number,
+                                   const std::string& unit, const Ranking& ranking) {
+  const auto repeat = store.db().Value<RepeatKey>(sql::kAddRepeat, cell, number);
+  if (!repeat) return std::nullopt;
+  store.db().Execute(sql::kSetUnit, cell, unit);
+  WriteRanking(store.db(), *repeat, ranking);
+  return repeat;
+}
+
+bool AddMeasuredRepeat(Store& store, const StoredCell& cell, int64_t attempt,
+                       const proto::Repeat& repeat, int64_t finished_unix_ms) {
+  Database& db = store.db();
+  const Profile profile = DecodeProfile(repeat.profile());
+  const std::optional<RepeatKey> key =
+      AddRepeat(store, cell.key, repeat.number(), profile.unit, Rank(profile, cell.attribution));
+  if (!key) return false;
+  WriteClassLoading(db, *key, ClassLoading(profile, cell.attribution));
+  db.Execute(sql::kAddStacks, *key, Blob{repeat.profile()});
+
+  const std::string commands = Join({repeat.commands().begin(), repeat.commands().end()}, "\n");
+  db.Execute(sql::kAddMeasurement, *key, attempt, AddSetup(db, repeat.setup()),
+             db.Intern(ValidUtf8(commands)), repeat.boot_id(), FormatTime(repeat.started_unix_ms()),
+             finished_unix_ms - repeat.started_unix_ms(), repeat.seconds(), repeat.cpu_seconds(),
+             repeat.jvms());
+  for (const proto::Test& test : repeat.failed_tests()) {
+    db.Execute(sql::kAddFailedTest, *key, db.Intern(ValidUtf8(NameOf(test))));
+  }
+  return true;
+}
+
+void RankAgain(Store& store, CellKey cell, const Attribution& attribution) {
+  Database& db = store.db();
+  for (const RepeatKey repeat : db.Values<RepeatKey>(sql::kRepeatKeys, cell)) {
+    const Profile profile = ReadProfile(store, repeat).value();
+    for (const char* clear : {sql::kClearHotMethodTests, sql::kClearHotMethods, sql::kClearDropped}) {
+      db.Execute(clear, repeat);
+    }
+    WriteRanking(db, repeat, Rank(profile, attribution));
+    WriteClassLoading(db, repeat, ClassLoading(profile, attribution));
+  }
+}
+
+std::vector<StoredRepeat> ReadRepeats(const Store& store, CellKey cell) {
+  using std::string;
+  std::vector<StoredRepeat> repeats;
+  for (const auto& [key, number, samples, weight, loading_samples, loading_weight, attempt,
+                    started_at, seconds, machine, hostname, jdk_build] :
+       store.db().Rows<RepeatKey, uint32_t, uint64_t, uint64_t, uint64_t, uint64_t,
+                       std::optional<int64_t>, string, double, string, string, string>(
+           sql::kRepeatsOfCell, cell)) {
+    StoredRepeat repeat{key, number, ReadRanking(store.db(), key, {samples, weight}),
+                        {loading_samples, loading_weight}};
+    if (attempt) repeat.provenance = {*attempt, started_at, seconds, machine, hostname, jdk_build};
+    repeats.push_back(std::move(repeat));
+  }
+  return repeats;
+}
+
+std::optional<Profile> ReadProfile(const Store& store, RepeatKey repeat) {
+  const auto bytes = store.db().Value<std::string>(sql::kStacksOfRepeat, repeat);
+  if (!bytes) return std::nullopt;
+  return DecodeProfile(*bytes);
+}
+
+}  // namespace hotgrid

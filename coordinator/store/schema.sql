@@ -1,0 +1,184 @@
+-- The tables of a store. They are ours to change by a migration; users read the views.
+
+-- name: Tables
+-- One row. Jobs carry this id, so that a worker never hands results to another store.
+CREATE TABLE experiment (id TEXT NOT NULL);
+
+-- Each `hotgrid run`, with the matrix as it was then.
+CREATE TABLE run (
+  id         INTEGER PRIMARY KEY,
+  started_at TEXT NOT NULL,
+  version    TEXT NOT NULL,
+  matrix     TEXT NOT NULL
+);
+
+-- What each ref meant when it was first run.
+CREATE TABLE pinned_ref (
+  project   TEXT NOT NULL,
+  ref       TEXT NOT NULL,
+  source    TEXT NOT NULL,
+  commit_id TEXT NOT NULL,
+  PRIMARY KEY (project, ref, source)
+) WITHOUT ROWID;
+
+-- Names of methods and tests, and other text that recurs.
+CREATE TABLE name (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
+
+-- One version of a cell. A superseded one comes back with its fingerprint; one that was started
+-- anew is abandoned, and never does.
+CREATE TABLE cell (
+  id          INTEGER PRIMARY KEY,
+  name        TEXT NOT NULL,
+  standing    TEXT NOT NULL DEFAULT 'current'
+              CHECK (standing IN ('current', 'superseded', 'abandoned')),
+  unit        TEXT,                        -- of its weights, once it has a repeat
+  planned     INTEGER NOT NULL DEFAULT 0,  -- repeats that the latest matrix asks for
+  skip_reason TEXT,
+  -- The rest is null for an imported cell.
+  fingerprint TEXT,
+  recipe      BLOB,                        -- proto.Recipe
+  revision    TEXT,                        -- the commit, or 'snapshot:' and a digest
+  forks       INTEGER,                     -- null until a pilot has chosen
+  attribution BLOB,                        -- proto.Attribution, which its lists follow
+  tests       BLOB                         -- proto.TestList
+);
+CREATE UNIQUE INDEX current_cell ON cell (name) WHERE standing = 'current';
+CREATE INDEX cell_by_fingerprint ON cell (name, fingerprint);
+
+CREATE TABLE left_out_test (
+  cell_id INTEGER NOT NULL REFERENCES cell,
+  test    TEXT NOT NULL,
+  reason  TEXT NOT NULL
+);
+
+CREATE TABLE warning (
+  cell_id INTEGER NOT NULL REFERENCES cell,
+  text    TEXT NOT NULL,
+  UNIQUE (cell_id, text)
+);
+
+-- What `forks: auto` came to for one version of a project.
+CREATE TABLE fork_choice (
+  project     TEXT NOT NULL,
+  fingerprint TEXT NOT NULL,
+  forks       INTEGER NOT NULL,
+  PRIMARY KEY (project, fingerprint)
+) WITHOUT ROWID;
+
+-- The single runs that it was chosen from. They are not repeats.
+CREATE TABLE pilot_run (
+  cell_id INTEGER NOT NULL REFERENCES cell,
+  number  INTEGER NOT NULL,
+  profile BLOB NOT NULL,
+  UNIQUE (cell_id, number)
+);
+
+CREATE TABLE job (
+  id         INTEGER PRIMARY KEY,
+  token      TEXT NOT NULL UNIQUE,        -- proto.Job.id
+  run_id     INTEGER NOT NULL REFERENCES run,
+  cell_id    INTEGER NOT NULL REFERENCES cell,
+  worker     TEXT NOT NULL,
+  repeats    TEXT NOT NULL,               -- numbers, joined by commas
+  is_pilot   INTEGER NOT NULL,
+  terms      TEXT NOT NULL,               -- a digest of its timeouts and the like
+  last_event INTEGER NOT NULL DEFAULT 0,  -- an event up to this one is a duplicate
+  is_over    INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX open_job ON job (id) WHERE NOT is_over;
+
+CREATE TABLE attempt (
+  id            INTEGER PRIMARY KEY,
+  cell_id       INTEGER NOT NULL REFERENCES cell,
+  number        INTEGER NOT NULL,        -- within the cell
+  job_id        INTEGER NOT NULL REFERENCES job,
+  number_in_job INTEGER NOT NULL,
+  started_ms    INTEGER NOT NULL,
+  setup_ms      INTEGER,                 -- until it began to profile
+  phase         TEXT NOT NULL,
+  outcome       TEXT NOT NULL DEFAULT 'running',
+  cause         TEXT,
+  UNIQUE (cell_id, number),
+  UNIQUE (job_id, number_in_job)
+);
+
+CREATE TABLE attempt_log (
+  attempt_id INTEGER PRIMARY KEY REFERENCES attempt,
+  log        BLOB NOT NULL                -- zstd
+);
+
+CREATE TABLE repeat (
+  id              INTEGER PRIMARY KEY,
+  cell_id         INTEGER NOT NULL REFERENCES cell,
+  number          INTEGER NOT NULL,
+  -- What its list accounts for, and the part of that spent loading classes.
+  samples         INTEGER NOT NULL DEFAULT 0,
+  weight          INTEGER NOT NULL DEFAULT 0,
+  loading_samples INTEGER,
+  loading_weight  INTEGER,
+  UNIQUE (cell_id, number)
+);
+
+CREATE TABLE hot_method (
+  repeat_id INTEGER NOT NULL REFERENCES repeat,
+  rank      INTEGER NOT NULL,
+  method_id INTEGER NOT NULL REFERENCES name,
+  samples   INTEGER NOT NULL,
+  weight    INTEGER NOT NULL,
+  PRIMARY KEY (repeat_id, rank)
+) WITHOUT ROWID;
+
+CREATE TABLE hot_method_test (
+  repeat_id INTEGER NOT NULL,
+  rank      INTEGER NOT NULL,
+  test_id   INTEGER NOT NULL REFERENCES name,
+  PRIMARY KEY (repeat_id, rank, test_id)
+) WITHOUT ROWID;
+
+CREATE TABLE dropped (
+  repeat_id INTEGER NOT NULL REFERENCES repeat,
+  reason    TEXT NOT NULL,
+  samples   INTEGER NOT NULL,
+  weight    INTEGER NOT NULL,
+  PRIMARY KEY (repeat_id, reason)
+) WITHOUT ROWID;
+
+-- The remaining tables are of measured repeats only.
+
+CREATE TABLE stacks (
+  repeat_id INTEGER PRIMARY KEY REFERENCES repeat,
+  profile   BLOB NOT NULL                 -- proto.Profile, in zstd
+);
+
+CREATE TABLE setup (
+  id           INTEGER PRIMARY KEY,
+  message      BLOB NOT NULL UNIQUE,      -- proto.Setup, of which the rest is a readable copy
+  machine      TEXT NOT NULL,
+  hostname     TEXT NOT NULL,
+  cpu          TEXT NOT NULL,
+  cores        INTEGER NOT NULL,
+  memory_bytes INTEGER NOT NULL,
+  kernel       TEXT NOT NULL,
+  os           TEXT NOT NULL,
+  jdk_build    TEXT NOT NULL,
+  dependencies TEXT NOT NULL
+);
+
+CREATE TABLE measurement (
+  repeat_id   INTEGER PRIMARY KEY REFERENCES repeat,
+  attempt_id  INTEGER NOT NULL REFERENCES attempt,
+  setup_id    INTEGER NOT NULL REFERENCES setup,
+  command_id  INTEGER NOT NULL REFERENCES name,
+  boot_id     TEXT NOT NULL,
+  started_at  TEXT NOT NULL,
+  elapsed_ms  INTEGER NOT NULL,           -- with the work between its JVMs
+  seconds     REAL NOT NULL,
+  cpu_seconds REAL NOT NULL,
+  jvms        INTEGER NOT NULL
+);
+
+CREATE TABLE failed_test (
+  repeat_id INTEGER NOT NULL REFERENCES repeat,
+  test_id   INTEGER NOT NULL REFERENCES name,
+  PRIMARY KEY (repeat_id, test_id)
+) WITHOUT ROWID;

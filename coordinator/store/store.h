@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "common/files.h"
+
+namespace hotgrid {
+
+class Database;
+
+// One SQLite file with all of an experiment. The other headers of store/ read and write its
+// parts. For one thread.
+//
+// Opening throws InputError, and leaves the file as it is, where it is not a store or is of a
+// newer format.
+class Store {
+ public:
+  // Sees the store as it was when opened, whatever a run commits meanwhile.
+  static Store OpenToRead(const fs::path& path);
+  // Creates the store if need be. Refuses where another process is writing it.
+  static Store OpenToWrite(const fs::path& path);
+
+  Store(Store&&) noexcept;
+  ~Store();
+
+  const fs::path& path() const { return path_; }
+  // Random, and fixed when the store was created.
+  const std::string& id() const { return id_; }
+  // Whether some process has it open to write.
+  bool IsBeingWritten() const;
+
+  // Beside the store: its lock and the embedded worker's state.
+  fs::path RunFolder() const;
+  // Beside the store: what `keep_recordings` keeps.
+  fs::path RecordingsFolder() const;
+
+  // Commits all that `changes` does, durably, or none of it if it throws. A transaction inside
+  // another is part of it.
+  void Transaction(const std::function<void()>& changes);
+
+  // For store/ alone.
+  Database& db() const { return *db_; }
+
+ private:
+  explicit Store(const fs::path& path);
+
+  // Returns whether the file is empty, and so can become a store.
+  bool Connect();
+
+  fs::path path_;
+  std::string id_;
+  std::optional<FileLock> lock_;
+  std::unique_ptr<Database> db_;
+  bool in_transaction_ = false;
+};
+
+}  // namespace hotgrid

@@ -1,0 +1,46 @@
+-- name: Identify
+SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+FROM pragma_application_id, pragma_user_version;
+
+-- name: Stamp
+-- The application id spells "hotg".
+PRAGMA application_id = 1752134759;
+PRAGMA user_version = 1;
+
+-- name: StartWriting
+-- With a write-ahead log, readers neither wait for a run nor hold it up.
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+PRAGMA foreign_keys = ON;
+
+-- name: FinishWriting
+-- At rest a store is one file, which can be copied and opened from a read-only folder.
+PRAGMA busy_timeout = 0;
+PRAGMA journal_mode = DELETE;
+
+-- name: ReadOnly
+PRAGMA query_only = ON;
+
+-- name: BeginReading
+BEGIN;
+
+-- name: BeginWriting
+BEGIN IMMEDIATE;
+
+-- name: Commit
+COMMIT;
+
+-- name: Rollback
+ROLLBACK;
+
+-- name: AddExperiment
+INSERT INTO experiment (id) VALUES (?1);
+
+-- name: ExperimentId
+SELECT id FROM experiment;
+
+-- name: FindName
+SELECT id FROM name WHERE text = ?1;
+
+-- name: AddName
+INSERT INTO name (text) VALUES (?1);

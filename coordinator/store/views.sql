@@ -1,0 +1,75 @@
+-- What users read from R, pandas or the sqlite3 shell; docs/store.md describes it. A view may gain
+-- columns, and never loses one.
+
+-- name: Views
+CREATE VIEW repeats AS
+SELECT c.name AS cell, r.number AS repeat, j.id AS job, j.worker, m.boot_id, m.started_at,
+       m.seconds, r.samples, r.weight, c.unit, m.cpu_seconds, m.jvms,
+       1.0 * r.loading_weight / r.weight AS class_loading
+FROM cell c
+JOIN repeat r ON r.cell_id = c.id
+LEFT JOIN measurement m ON m.repeat_id = r.id
+LEFT JOIN attempt a ON a.id = m.attempt_id
+LEFT JOIN job j ON j.id = a.job_id
+WHERE c.standing = 'current';
+
+CREATE VIEW hot_methods AS
+SELECT c.name AS cell, r.number AS repeat, h.rank, n.text AS method, h.samples, h.weight
+FROM cell c
+JOIN repeat r ON r.cell_id = c.id
+JOIN hot_method h ON h.repeat_id = r.id
+JOIN name n ON n.id = h.method_id
+WHERE c.standing = 'current';
+
+CREATE VIEW method_tests AS
+SELECT c.name AS cell, r.number AS repeat, method.text AS method, test.text AS test
+FROM cell c
+JOIN repeat r ON r.cell_id = c.id
+JOIN hot_method h ON h.repeat_id = r.id
+JOIN hot_method_test t ON t.repeat_id = h.repeat_id AND t.rank = h.rank
+JOIN name method ON method.id = h.method_id
+JOIN name test ON test.id = t.test_id
+WHERE c.standing = 'current';
+
+CREATE VIEW attempts AS
+SELECT c.name AS cell, a.number AS attempt, j.worker, a.phase, a.outcome, a.cause, j.id AS job,
+       strftime('%Y-%m-%dT%H:%M:%fZ', a.started_ms / 1000.0, 'unixepoch') AS started_at
+FROM cell c
+JOIN attempt a ON a.cell_id = c.id
+JOIN job j ON j.id = a.job_id
+WHERE c.standing = 'current';
+
+CREATE VIEW provenance AS
+SELECT c.name AS cell, r.number AS repeat, c.fingerprint, c.revision, c.forks, s.jdk_build,
+       n.text AS command, s.dependencies, s.machine, s.hostname, s.cpu, s.cores, s.memory_bytes,
+       s.kernel, s.os, run.version AS hotgrid_version, run.matrix
+FROM cell c
+JOIN repeat r ON r.cell_id = c.id
+JOIN measurement m ON m.repeat_id = r.id
+JOIN setup s ON s.id = m.setup_id
+JOIN name n ON n.id = m.command_id
+JOIN attempt a ON a.id = m.attempt_id
+JOIN job j ON j.id = a.job_id
+JOIN run ON run.id = j.run_id
+WHERE c.standing = 'current';
+
+CREATE VIEW dropped_samples AS
+SELECT c.name AS cell, r.number AS repeat, d.reason, d.samples, d.weight
+FROM cell c
+JOIN repeat r ON r.cell_id = c.id
+JOIN dropped d ON d.repeat_id = r.id
+WHERE c.standing = 'current';
+
+CREATE VIEW left_out_tests AS
+SELECT c.name AS cell, t.test, t.reason
+FROM cell c
+JOIN left_out_test t ON t.cell_id = c.id
+WHERE c.standing = 'current';
+
+CREATE VIEW failed_tests AS
+SELECT c.name AS cell, r.number AS repeat, n.text AS test
+FROM cell c
+JOIN repeat r ON r.cell_id = c.id
+JOIN failed_test f ON f.repeat_id = r.id
+JOIN name n ON n.id = f.test_id
+WHERE c.standing = 'current';
