@@ -59,7 +59,8 @@ std::string EncodeProfile(const Profile& profile) {
 Profile DecodeProfile(std::string_view bytes) {
   proto::Profile message;
   Require(message.ParseFromString(Decompress(bytes)));
-  Profile profile{.unit = message.unit(), .tests = {message.tests().begin(), message.tests().end()}};
+  Profile profile{.unit = message.unit(),
+                  .tests = {message.tests().begin(), message.tests().end()}};
   for (const proto::Profile::Method& in : message.methods()) {
     profile.methods.push_back(
         {in.class_name(), in.name(), in.descriptor_text(), in.label(), in.in_project()});

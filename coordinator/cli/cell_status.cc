@@ -51,10 +51,11 @@ void LogWarnings(const Store& store, const StoredCell& cell) {
   if (const auto share = ClassLoadingShare(store, cell); share > kDominant) {
     const bool per_suite =
         cell.recipe->project().workload().isolation() == proto::Workload::ISOLATION_SUITE;
-    spdlog::warn("{}: {} of its profile is class loading, so the list mostly shows which methods "
-                 "touch a class first; {}",
-                 cell.name, Percent(*share),
-                 per_suite ? "give it a longer workload" : "`isolation: suite` loads each once");
+    spdlog::warn(
+        "{}: {} of its profile is class loading, so the list mostly shows which methods "
+        "touch a class first; {}",
+        cell.name, Percent(*share),
+        per_suite ? "give it a longer workload" : "`isolation: suite` loads each once");
   }
 }
 

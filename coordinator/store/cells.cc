@@ -17,8 +17,9 @@ std::vector<StoredCell> SelectCells(const Store& store, const char* query, const
   using Bytes = std::optional<std::string>;
   std::vector<StoredCell> cells;
   for (const auto& [key, name, unit, planned, skip_reason, recipe, forks, attribution] :
-       store.db().Rows<CellKey, std::string, std::string, uint32_t, std::string, Bytes, uint32_t,
-                       Bytes>(query, args...)) {
+       store.db()
+           .Rows<CellKey, std::string, std::string, uint32_t, std::string, Bytes, uint32_t, Bytes>(
+               query, args...)) {
     StoredCell cell{.key = key,
                     .name = name,
                     .unit = unit,
@@ -65,9 +66,10 @@ void PlanCell(Store& store, const CellRequest& request, std::vector<std::string>
   const std::optional<StoredCell> current = FindCurrentCell(store, request.name);
   const std::optional<StoredCell> wanted = FindVersion(store, request.name, request.recipe);
   if (current && !current->recipe) {
-    throw InputError("{} holds imported results, which measured ones cannot join; rename the "
-                     "project, or use another --store",
-                     request.name);
+    throw InputError(
+        "{} holds imported results, which measured ones cannot join; rename the "
+        "project, or use another --store",
+        request.name);
   }
   if (current && (!wanted || wanted->key != current->key)) {
     db.Execute(sql::kSetStanding, current->key, "superseded");

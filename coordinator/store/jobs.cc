@@ -40,9 +40,9 @@ void StartAnewWithout(Store& store, CellKey cell, const proto::TestList::LeftOut
   const CellKey successor = StartAnew(store, cell);
   PinTests(store, successor, tests);
   CopyWarnings(store, cell, successor);
-  AddWarning(store, successor,
-             fmt::format("the test {} is excluded, and the cell started anew: {}", name,
-                         bad.reason()));
+  AddWarning(
+      store, successor,
+      fmt::format("the test {} is excluded, and the cell started anew: {}", name, bad.reason()));
 }
 
 // One event on its way into the store.
@@ -145,8 +145,8 @@ void CloseLostJob(Store& store, const std::string& id) {
 bool CommitEvent(Store& store, const proto::Event& event) {
   bool is_new = false;
   store.Transaction([&] {
-    for (const auto& [job, cell, is_pilot] : store.db().Rows<int64_t, CellKey, bool>(
-             sql::kAdvanceJob, event.job(), event.sequence())) {
+    for (const auto& [job, cell, is_pilot] :
+         store.db().Rows<int64_t, CellKey, bool>(sql::kAdvanceJob, event.job(), event.sequence())) {
       EventWriter(store, event, job, cell, is_pilot).Write();
       is_new = true;
     }

@@ -92,7 +92,8 @@ void RankAgain(Store& store, CellKey cell, const Attribution& attribution) {
   Database& db = store.db();
   for (const RepeatKey repeat : db.Values<RepeatKey>(sql::kRepeatKeys, cell)) {
     const Profile profile = ReadProfile(store, repeat).value();
-    for (const char* clear : {sql::kClearHotMethodTests, sql::kClearHotMethods, sql::kClearDropped}) {
+    for (const char* clear :
+         {sql::kClearHotMethodTests, sql::kClearHotMethods, sql::kClearDropped}) {
       db.Execute(clear, repeat);
     }
     WriteRanking(db, repeat, Rank(profile, attribution));
@@ -105,10 +106,13 @@ std::vector<StoredRepeat> ReadRepeats(const Store& store, CellKey cell) {
   std::vector<StoredRepeat> repeats;
   for (const auto& [key, number, samples, weight, loading_samples, loading_weight, attempt,
                     started_at, seconds, machine, hostname, jdk_build] :
-       store.db().Rows<RepeatKey, uint32_t, uint64_t, uint64_t, uint64_t, uint64_t,
-                       std::optional<int64_t>, string, double, string, string, string>(
-           sql::kRepeatsOfCell, cell)) {
-    StoredRepeat repeat{key, number, ReadRanking(store.db(), key, {samples, weight}),
+       store.db()
+           .Rows<RepeatKey, uint32_t, uint64_t, uint64_t, uint64_t, uint64_t,
+                 std::optional<int64_t>, string, double, string, string, string>(
+               sql::kRepeatsOfCell, cell)) {
+    StoredRepeat repeat{key,
+                        number,
+                        ReadRanking(store.db(), key, {samples, weight}),
                         {loading_samples, loading_weight}};
     if (attempt) repeat.provenance = {*attempt, started_at, seconds, machine, hostname, jdk_build};
     repeats.push_back(std::move(repeat));
