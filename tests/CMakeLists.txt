@@ -27,3 +27,5 @@ function(hotgrid_test name)
 endfunction()
 
 hotgrid_test(common FOLDERS common USES hotgrid_common)
+hotgrid_test(analysis FOLDERS coordinator/analysis USES hotgrid_exchange ${RAPIDCHECK})
+hotgrid_test(exchange FOLDERS coordinator/exchange USES hotgrid_exchange)

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "common/profile/ranking.h"
+
+// What the statistics are computed from.
+
+namespace hotgrid::analysis {
+
+// Numbers names from 0, in the order in which they come.
+class Names {
+ public:
+  uint32_t Add(const std::string& name);
+  std::optional<uint32_t> Find(const std::string& name) const;
+
+  const std::string& operator[](uint32_t id) const { return names_[id]; }
+  uint32_t size() const { return static_cast<uint32_t>(names_.size()); }
+
+ private:
+  std::vector<std::string> names_;
+  std::unordered_map<std::string, uint32_t> ids_;
+};
+
+// A line of a repeat's list.
+struct Entry {
+  // Into Cell::methods.
+  uint32_t method = 0;
+  Tally tally = {};
+  // Into Cell::tests, each once.
+  std::vector<uint32_t> tests = {};
+};
+
+struct Repeat {
+  int number = 0;
+  // When it ran, in any unit that the cell's repeats share.
+  double time = 0;
+  // What its shares are fractions of.
+  Tally total = {};
+  // Hottest first, each method once.
+  std::vector<Entry> entries = {};
+};
+
+// How a cell was measured. An imported cell has none of it.
+struct Provenance {
+  // Tells machines apart, which their names may not.
+  std::string machine_id = {};
+  std::string machine_name = {};
+  // The commit, or the digest of a folder's snapshot.
+  std::string commit = {};
+  std::string isolation = {};
+  int forks = 1;
+  // How many jobs its repeats came from.
+  int jobs = 1;
+};
+
+struct Cell {
+  // As in "shop/jfr/17/cpu".
+  std::string name;
+  Metric metric = Metric::kCpu;
+  // Of the weights.
+  std::string unit = "samples";
+  // A sample counts for every method on its stack, so a list's shares add up to more than 1.
+  bool inclusive = false;
+  std::optional<Provenance> provenance = {};
+  // The share of its weight that was spent loading classes, where stacks tell.
+  std::optional<double> class_loading = {};
+
+  // Every method here is in some repeat.
+  Names methods = {};
+  Names tests = {};
+  std::vector<Repeat> repeats = {};
+
+  void AddRepeat(int number, double time, const Ranking& ranking);
+
+  // Of all repeats together.
+  Tally Total() const;
+  double SamplesPerRepeat() const;
+};
+
+// The ids that `other`'s names have among `own`. Those that `own` lacks get new ids past its end.
+std::vector<uint32_t> Translation(const Names& other, const Names& own);
+
+}  // namespace hotgrid::analysis

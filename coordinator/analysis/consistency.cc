@@ -1,0 +1,87 @@
+#include "coordinator/analysis/consistency.h"
+
+#include <algorithm>
+
+namespace hotgrid::analysis {
+namespace {
+
+constexpr uint64_t kSeed = 0;
+// Twice the variance that sampling explains.
+constexpr double kMostDispersion = 2;
+
+void AddOverlaps(const Cell& cell, double persistence, Consistency& result) {
+  const Resamples resamples(cell.repeats.size(), kSeed);
+  for (const MethodSet set : kMethodSets) {
+    const RankedLists lists = ListsOf(cell, set);
+    const std::vector<PairOverlap> wrbo = OverlapsWithin(lists, Measure::kWrbo, persistence);
+    const std::vector<bool> members = Members(cell, set);
+    result.sets.at(static_cast<size_t>(set)) = {
+        static_cast<size_t>(std::count(members.begin(), members.end(), true)),
+        SummariseWithin(wrbo, resamples),
+        SummariseWithin(OverlapsWithin(lists, Measure::kTieAware, persistence), resamples)};
+    if (set == MethodSet::kUnion) result.drift = DriftOf(cell, wrbo);
+  }
+}
+
+void AddAppearances(const Cell& cell, Consistency& result) {
+  result.appearances.resize(cell.repeats.size());
+  for (const size_t appearances : Appearances(cell)) ++result.appearances[appearances - 1];
+  result.repeats_to_see_one = RepeatsToSee(1);
+  const size_t methods = result.In(MethodSet::kMedian).methods;
+  result.repeats_to_see_all =
+      methods > 0 ? Figure(RepeatsToSee(methods)) : Undefined{"the median set is empty"};
+}
+
+Maybe<Verdict> VerdictOn(const Figure& overlap, const Figure& dispersion) {
+  // Two lists that differ by a swap at the top overlap by 0.9 exactly, give or take rounding.
+  constexpr double kRounding = 1e-12;
+  if (!overlap) return Undefined{overlap.reason()};
+  if (*overlap >= kStableOverlap - kRounding) return Verdict::kStable;
+  if (!dispersion) return Undefined{dispersion.reason()};
+  return *dispersion > kMostDispersion ? Verdict::kVariesBetweenRuns : Verdict::kShortOfSamples;
+}
+
+void AddSampling(const Cell& cell, double persistence, Consistency& result) {
+  const Maybe<SamplingModel> model = SamplingModel::Of(cell, persistence);
+  if (!model) {
+    const Undefined why{model.reason()};
+    result.baseline = result.baseline_at_ten_times = why;
+    result.subsampling = why;
+    result.samples_needed = why;
+    return;
+  }
+  result.baseline = model->OverlapAt(1);
+  result.baseline_at_ten_times = model->OverlapAt(10);
+  result.subsampling = model->SubsamplingCurve();
+  if (result.verdict && *result.verdict == Verdict::kShortOfSamples) {
+    result.samples_needed = model->SamplesForStability();
+  } else {
+    result.samples_needed = Undefined{"the cell is not short of samples"};
+  }
+}
+
+}  // namespace
+
+Consistency ConsistencyOf(const Cell& cell, const Settings& settings) {
+  Consistency result{.cell = cell.name,
+                     .metric = cell.metric,
+                     .measured = cell.provenance.has_value(),
+                     .repeats = cell.repeats.size(),
+                     .samples_per_repeat = cell.SamplesPerRepeat()};
+  result.class_loading =
+      cell.class_loading ? Figure(*cell.class_loading) : Undefined{"the cell has no whole stacks"};
+  AddOverlaps(cell, settings.persistence, result);
+  AddAppearances(cell, result);
+
+  const std::vector<MethodShare> shares = PooledShares(cell);
+  result.dispersion = Dispersion(cell, shares);
+  result.precision = PrecisionOf(cell, shares, settings.precision);
+  result.verdict = VerdictOn(result.In(MethodSet::kUnion).wrbo.median, result.dispersion);
+  AddSampling(cell, settings.persistence, result);
+
+  result.calling_tests = CallingTestsOf(cell);
+  result.tests = SummariseTests(result.calling_tests);
+  return result;
+}
+
+}  // namespace hotgrid::analysis

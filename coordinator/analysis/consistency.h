@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "coordinator/analysis/calling_tests.h"
+#include "coordinator/analysis/cell.h"
+#include "coordinator/analysis/permutation.h"
+#include "coordinator/analysis/sampling.h"
+#include "coordinator/analysis/sets.h"
+#include "coordinator/analysis/shares.h"
+#include "coordinator/analysis/summary.h"
+
+// Everything that is said about one cell: how far its repeats agree, and why not further.
+
+namespace hotgrid::analysis {
+
+struct Settings {
+  // Between 0 and 1. The higher, the deeper into the lists an overlap looks.
+  double persistence = kStudyPersistence;
+  // The half-width that the intervals of the top shares should have.
+  double precision = 0.01;
+};
+
+enum class Verdict { kStable, kVariesBetweenRuns, kShortOfSamples };
+
+struct SetConsistency {
+  size_t methods = 0;
+  OverlapSummary wrbo = {};
+  OverlapSummary tie_aware = {};
+};
+
+struct Consistency {
+  std::string cell;
+  Metric metric = Metric::kCpu;
+  bool measured = false;
+  size_t repeats = 0;
+  double samples_per_repeat = 0;
+  // The share of the weight that was spent loading classes.
+  Figure class_loading = {};
+
+  // In the order of kMethodSets.
+  std::array<SetConsistency, kMethodSets.size()> sets = {};
+  // [k - 1] methods are in exactly k repeats.
+  std::vector<size_t> appearances = {};
+  // To see one method that shows up every other time, and as many as the median set has.
+  int repeats_to_see_one = 0;
+  Figure repeats_to_see_all = {};
+
+  // These are about the union.
+  Figure baseline = {};
+  Figure baseline_at_ten_times = {};
+  Maybe<std::vector<SamplingPoint>> subsampling = {};
+  Figure dispersion = {};
+  Maybe<Verdict> verdict = {};
+  Maybe<SamplesNeeded> samples_needed = {};
+  Maybe<Precision> precision = {};
+  Maybe<Drift> drift = {};
+
+  // These are about the intersection.
+  std::vector<CallingTests> calling_tests = {};
+  Maybe<TestStability> tests = {};
+
+  const SetConsistency& In(MethodSet set) const { return sets.at(static_cast<size_t>(set)); }
+};
+
+// The cell must have a repeat.
+Consistency ConsistencyOf(const Cell& cell, const Settings& settings);
+
+}  // namespace hotgrid::analysis

@@ -1,0 +1,58 @@
+#include "coordinator/analysis/forks.h"
+
+#include <algorithm>
+
+#include "coordinator/analysis/cell.h"
+#include "coordinator/analysis/descriptive.h"
+#include "coordinator/analysis/overlap.h"
+#include "coordinator/analysis/sampling.h"
+
+namespace hotgrid {
+namespace {
+
+constexpr uint64_t kSeed = 5;
+constexpr int kSimulatedRepeats = 100;
+// The prediction is too high: a small pilot takes its own chance differences between methods for
+// real ones, and its runs vary less than all runs do.
+constexpr double kMargin = 0.03;
+
+// Resamples whole runs, since runs differ by more than sampling: the JIT compiler sees to that.
+double PredictedOverlap(const analysis::Cell& pilot, int forks) {
+  analysis::Random random(kSeed);
+  analysis::RankedLists lists;
+  for (int repeat = 0; repeat < kSimulatedRepeats; ++repeat) {
+    std::vector<uint64_t> weights(pilot.methods.size());
+    for (int fork = 0; fork < forks; ++fork) {
+      const analysis::Repeat& run = pilot.repeats[random.Below(pilot.repeats.size())];
+      for (const analysis::Entry& entry : run.entries) weights[entry.method] += entry.tally.weight;
+    }
+    lists.push_back(RankByLot(weights, random));
+  }
+  const std::vector<double> overlaps =
+      ValuesOf(OverlapsWithin(lists, analysis::Measure::kWrbo, analysis::kStudyPersistence));
+  return overlaps.empty() ? 0 : analysis::Median(overlaps);
+}
+
+// 1, 2, 3, 4, 6, 8, 12, 16, 24...
+int NextRung(int forks) {
+  const bool power_of_two = (forks & (forks - 1)) == 0;
+  return forks + std::max(1, power_of_two ? forks / 2 : forks / 3);
+}
+
+}  // namespace
+
+int ChooseForks(const std::vector<Ranking>& pilot_runs, int cap) {
+  // With fewer runs than this, most simulated repeats would be copies of each other.
+  constexpr int kFewestRuns = 3;
+  const auto has_samples = [](const Ranking& run) { return !run.methods.empty(); };
+  if (std::ranges::count_if(pilot_runs, has_samples) < kFewestRuns) return cap;
+
+  analysis::Cell pilot;
+  for (const Ranking& run : pilot_runs) pilot.AddRepeat(0, 0, run);
+  for (int forks = 1; forks < cap; forks = NextRung(forks)) {
+    if (PredictedOverlap(pilot, forks) >= analysis::kStableOverlap + kMargin) return forks;
+  }
+  return cap;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "coordinator/analysis/random.h"
+
+// Rank-biased overlap: how alike two ranked lists are, from 0 to 1, with most weight on the top.
+
+namespace hotgrid::analysis {
+
+// Gives the top ten ranks 86% of the weight.
+inline constexpr double kStudyPersistence = 0.9;
+
+// The ids should be small: work space is as large as the largest.
+struct RankedList {
+  // Hottest first, each once.
+  std::vector<uint32_t> methods;
+  // One for each method. Neighbours of equal weight are tied. Only Measure::kTieAware needs them.
+  std::vector<uint64_t> weights = {};
+};
+using RankedLists = std::vector<RankedList>;
+
+// Method i has weights[i]. Those without weight are left out, and ties are broken by lot.
+RankedList RankByLot(const std::vector<uint64_t>& weights, Random& random);
+
+enum class Measure {
+  kWrbo,      // The study's, which takes tied methods in the order of their list.
+  kTieAware,  // Corsi and Urbano's extrapolated variant b.
+};
+
+// The overlap of two repeats, which are given by their positions.
+struct PairOverlap {
+  uint32_t first = 0;
+  uint32_t second = 0;
+  double value = 0;
+};
+
+// Both leave out pairs of two empty lists, whose overlap is undefined. 0 < persistence < 1.
+
+// Every pair once, with first < second.
+std::vector<PairOverlap> OverlapsWithin(const RankedLists& lists, Measure measure,
+                                        double persistence);
+std::vector<PairOverlap> OverlapsBetween(const RankedLists& first, const RankedLists& second,
+                                         Measure measure, double persistence);
+
+std::vector<double> ValuesOf(const std::vector<PairOverlap>& pairs);
+
+}  // namespace hotgrid::analysis

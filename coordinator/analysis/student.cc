@@ -1,0 +1,57 @@
+#include "coordinator/analysis/student.h"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+
+#include "coordinator/analysis/descriptive.h"
+
+namespace hotgrid::analysis {
+namespace {
+
+// By default Boost computes in long double, whose width depends on the processor.
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+using Student = boost::math::students_t_distribution<double, InDouble>;
+
+double CriticalT(double degrees_of_freedom) {
+  return quantile(Student(degrees_of_freedom), (1 + kConfidence) / 2);
+}
+
+}  // namespace
+
+double TwoSidedP(double t, double degrees_of_freedom) {
+  return std::isinf(t) ? 0 : 2 * cdf(Student(degrees_of_freedom), -std::abs(t));
+}
+
+double UnitMargin(double count) { return CriticalT(count - 1) / std::sqrt(count); }
+
+Maybe<WelchTest> Welch(const std::vector<double>& first, const std::vector<double>& second) {
+  if (first.size() < 2 || second.size() < 2) return TooFewRepeats();
+  const auto m = static_cast<double>(first.size());
+  const auto n = static_cast<double>(second.size());
+  const double a = Variance(first) / m;
+  const double b = Variance(second) / n;
+  if (a + b == 0) return Undefined{"neither side varies between its repeats"};
+  const double freedom = (a + b) * (a + b) / (a * a / (m - 1) + b * b / (n - 1));
+  const double change = Mean(second) - Mean(first);
+  const double error = std::sqrt(a + b);
+  const double margin = CriticalT(freedom) * error;
+  return WelchTest{{change - margin, change + margin}, TwoSidedP(change / error, freedom)};
+}
+
+std::vector<Figure> Holm(std::vector<Figure> p_values) {
+  std::vector<Figure*> rising;
+  for (Figure& p : p_values) {
+    if (p) rising.push_back(&p);
+  }
+  std::ranges::sort(rising, {}, [](const Figure* p) { return **p; });
+  auto left = static_cast<double>(rising.size());
+  double corrected = 0;
+  for (Figure* p : rising) {
+    corrected = std::clamp(**p * left--, corrected, 1.0);
+    *p = corrected;
+  }
+  return p_values;
+}
+
+}  // namespace hotgrid::analysis

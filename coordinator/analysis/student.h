@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "coordinator/analysis/figure.h"
+
+// What rests on Student's t distribution.
+
+namespace hotgrid::analysis {
+
+double TwoSidedP(double t, double degrees_of_freedom);
+
+// Half the width of the interval of a mean of `count` values, at a standard deviation of 1.
+double UnitMargin(double count);
+
+struct WelchTest {
+  // Of the second mean less the first.
+  Interval interval;
+  double p = 1;
+};
+Maybe<WelchTest> Welch(const std::vector<double>& first, const std::vector<double>& second);
+
+// Holm's correction of p-values for their number. Undefined ones stay so, and do not count.
+std::vector<Figure> Holm(std::vector<Figure> p_values);
+
+}  // namespace hotgrid::analysis

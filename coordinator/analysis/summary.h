@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "coordinator/analysis/figure.h"
+#include "coordinator/analysis/overlap.h"
+
+// From the overlaps of all pairs of repeats to a median with its spread and its interval.
+
+namespace hotgrid::analysis {
+
+inline constexpr size_t kResamples = 2000;
+// With fewer repeats than this, resampling them gives only an approximate interval.
+inline constexpr size_t kRepeatsForSoundInterval = 20;
+
+// Seeded resamples of a cell's repeats, with replacement. Pairs that share a repeat are not
+// independent, so it is whole repeats that are resampled.
+class Resamples {
+ public:
+  Resamples(size_t repeats, uint64_t seed);
+
+  size_t repeats() const { return repeats_; }
+  // For each repeat, how often the resample has it.
+  const uint32_t* Copies(size_t resample) const { return &copies_[resample * repeats_]; }
+
+ private:
+  size_t repeats_;
+  std::vector<uint32_t> copies_;
+};
+
+struct OverlapSummary {
+  Figure median;
+  Figure iqr;
+  // Of the median.
+  Maybe<Interval> interval;
+  // Pairs of two empty lists, which have no overlap and so no part in these figures.
+  size_t undefined_pairs = 0;
+};
+
+// As in the study, the IQR is that of ordered pairs, so each overlap counts twice.
+OverlapSummary SummariseWithin(std::vector<PairOverlap> pairs, const Resamples& resamples);
+
+// The two resamples must have different seeds.
+OverlapSummary SummariseBetween(std::vector<PairOverlap> pairs, const Resamples& first,
+                                const Resamples& second);
+
+}  // namespace hotgrid::analysis

@@ -1,0 +1,85 @@
+#include "coordinator/exchange/counts.h"
+
+#include <algorithm>
+#include <string>
+
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+constexpr std::string_view kNotWhole = "is not a whole number";
+
+bool IsDigits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+// With a plain space for each separator that is never a decimal mark.
+std::string PlainSeparators(std::string_view text) {
+  std::string plain(text);
+  for (const std::string_view separator : {"'", "\u2019", "\u00A0", "\u2009", "\u202F"}) {
+    for (size_t at = 0; (at = plain.find(separator, at)) != std::string::npos; ++at) {
+      plain.replace(at, separator.size(), " ");
+    }
+  }
+  return plain;
+}
+
+// Takes off ".0" or ",00", but not ".000" where that could be a group of thousands.
+std::string_view WithoutZeroFraction(std::string_view text) {
+  const size_t mark = text.find_last_of(".,");
+  if (mark == std::string_view::npos || text.find(text[mark]) != mark) return text;
+  const std::string_view whole = text.substr(0, mark);
+  const std::string_view fraction = text.substr(mark + 1);
+  const bool could_be_group = fraction.size() == 3 && whole.size() <= 3 && whole != "0";
+  const bool zero = IsDigits(fraction) && fraction.find_first_not_of('0') == std::string_view::npos;
+  return zero && !could_be_group ? whole : text;
+}
+
+// In threes, or as in India in twos before the last three.
+bool AreThousands(const std::vector<std::string_view>& groups) {
+  if (groups.front().size() > 3 || groups.front().starts_with('0')) return false;
+  const size_t inner = groups[1].size();
+  return groups.back().size() == 3 && (inner == 2 || inner == 3) &&
+         std::all_of(groups.begin() + 1, groups.end() - 1,
+                     [&](std::string_view group) { return group.size() == inner; });
+}
+
+ParsedCount FromDigits(std::string_view digits) {
+  const std::optional<uint64_t> value = ParseNumber<uint64_t>(digits);
+  if (!value || *value > kLargestCount) return {.fault = "is past the limit of 2^63 - 1"};
+  return {*value};
+}
+
+}  // namespace
+
+ParsedCount ParseCount(std::string_view text, char decimal_mark) {
+  if (IsDigits(text)) return FromDigits(text);
+  if (text.empty()) return {.fault = "is empty"};
+  if (text.starts_with('-')) return {.fault = "is negative"};
+  if (text.find_first_of("eE") != std::string_view::npos && IsDigits(text.substr(0, 1))) {
+    return {.fault = "has an exponent, so digits may be lost; save the column as whole numbers"};
+  }
+  if (text.starts_with('+')) text.remove_prefix(1);
+
+  const std::string plain = PlainSeparators(text);
+  const std::string_view whole = WithoutZeroFraction(Trim(plain));
+  if (IsDigits(whole)) return FromDigits(whole);
+  const size_t first = whole.find_first_of(" ,.");
+  if (first == std::string_view::npos) return {.fault = kNotWhole};
+  const char separator = whole[first];
+  const std::vector<std::string_view> groups = Split(whole, separator);
+  if (!std::ranges::all_of(groups, IsDigits) || !AreThousands(groups)) return {.fault = kNotWhole};
+
+  // Gin's own kind of file has 1,234 for a thousand and more, so that stands in any file. But
+  // 12,000 beside semicolons may well be twelve.
+  const bool one_mark = groups.size() == 2 && separator == decimal_mark && whole == plain;
+  if (one_mark && (separator == '.' || groups.back() == "000")) {
+    return {.fault = "could have decimals or thousands; write it without the separator"};
+  }
+  std::string digits;
+  for (const std::string_view group : groups) digits += group;
+  return FromDigits(digits);
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace hotgrid {
+
+// The store's integers are signed.
+inline constexpr uint64_t kLargestCount = INT64_MAX;
+
+struct ParsedCount {
+  uint64_t value = 0;
+  // Empty, or why the text is no count, to follow its quotation: "is negative".
+  std::string_view fault = {};
+};
+
+// A whole number as people and spreadsheets write it: 1234, 1,234, 1 234, 1'234 or 1234.0.
+// `decimal_mark` is the one that goes with the file's delimiter. With ".", 1.234 could be a
+// fraction and is refused; with ",", it is 1234.
+ParsedCount ParseCount(std::string_view text, char decimal_mark);
+
+}  // namespace hotgrid

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hotgrid {
+
+struct DecodedText {
+  // Valid UTF-8 without a byte order mark.
+  std::string text;
+  // The bytes were in no Unicode encoding, and were taken for Windows-1252.
+  bool guessed = false;
+};
+
+// Reads UTF-8, and UTF-16 or UTF-32 in either byte order, with or without a mark. Throws
+// InputError, which names `file`, for bytes that are no text or that stop within a character.
+DecodedText DecodeText(std::string bytes, std::string_view file);
+
+}  // namespace hotgrid

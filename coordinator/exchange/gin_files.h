@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/files.h"
+#include "coordinator/exchange/gin_names.h"
+
+// Which of the files that a user points at are which repeats of which cells.
+
+namespace hotgrid {
+
+struct GinCellFiles {
+  CellName cell;
+  // By the number of the repeat.
+  std::map<int, fs::path> repeats = {};
+};
+
+struct GinFiles {
+  // By name.
+  std::vector<GinCellFiles> cells;
+  // One for each folder or file that was passed over.
+  std::vector<std::string> warnings;
+};
+
+// Looks through folders at any depth. A file's cell is the one that its folder's name gives. `cell`
+// overrides that, for the files that are named and for those right inside a folder that is named.
+// Throws InputError if nothing is found, or if a file's cell or repeat is not clear.
+GinFiles FindGinFiles(const std::vector<fs::path>& paths, const std::optional<CellName>& cell);
+
+}  // namespace hotgrid

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/profile/profile.h"
+
+// How the study names things: gsonJFR17CPU/gson.Profiler_output_3.csv is repeat 3 of the cell
+// gson/jfr/17/cpu.
+
+namespace hotgrid {
+
+struct CellName {
+  std::string project;
+  std::string profiler;
+  std::string jdk;
+  Metric metric = Metric::kCpu;
+  // The fifth part, which most names lack.
+  std::string jvm = {};
+
+  // Throws InputError.
+  static CellName Parse(std::string_view name);
+  std::string Text() const;
+
+  bool operator==(const CellName&) const = default;
+};
+
+std::optional<CellName> CellOfFolder(std::string_view folder_name);
+
+// CellOfFolder undoes this for the profilers and JDKs whose names it knows.
+std::string FolderOfCell(const CellName& cell);
+
+// The number that ends the name before its extension, or else its only one. The digits that end a
+// project's name, as in junit4.Profiler_output.csv, do not count.
+std::optional<int> RepeatOfFile(std::string_view file_name);
+
+std::string FileOfRepeat(const CellName& cell, int repeat);
+
+}  // namespace hotgrid

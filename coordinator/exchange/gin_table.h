@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "coordinator/exchange/csv.h"
+
+// Finds the header of a Gin file, and sorts the fields of its rows into their columns.
+
+namespace hotgrid {
+
+struct GinRow {
+  size_t line = 0;
+  // Nothing if the file has no such column.
+  std::optional<std::string> rank = {};
+  std::string method = {};
+  std::string count = {};
+  std::string tests = {};
+};
+
+struct GinTable {
+  char delimiter = ',';
+  std::vector<GinRow> rows = {};
+};
+
+// Passes over a title, empty rows and repeated headers. Throws InputError, which names `file` and
+// the line, for a row that is cut off or that could be read in two ways.
+GinTable ReadGinTable(std::string_view text, std::string_view file);
+
+}  // namespace hotgrid

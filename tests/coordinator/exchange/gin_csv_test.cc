@@ -1,0 +1,145 @@
+#include "coordinator/exchange/gin_csv.h"
+
+#include "coordinator/exchange/counts.h"
+#include "tests/support/environment.h"
+
+namespace hotgrid {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+constexpr char kHeader[] = "\"Project\",\"MethodIndex\",\"Method\",\"Count\",\"Tests\"\n";
+constexpr char kFirst[] = R"csv("shop","1","a.B.z(Map<K,V>,int)","1234","a.T.x [],a.T.y [core]")csv"
+                          "\n";
+constexpr char kSecond[] = R"csv("shop","2","a.B.é()","7","a.T.x []")csv"
+                           "\n";
+
+std::string Clean() { return std::string(kHeader) + kFirst + kSecond; }
+
+Ranking Expected() {
+  return {{{"a.B.z(Map<K,V>,int)", {1234, 1234}, {"a.T.x", "a.T.y [core]"}},
+           {"a.B.é()", {7, 7}, {"a.T.x"}}},
+          {1241, 1241}};
+}
+
+Ranking Read(const std::string& bytes) { return ReadGinCsv(bytes, "f.csv").ranking; }
+
+std::string Refusal(const std::string& bytes) {
+  return testing::ErrorOf([&] { Read(bytes); });
+}
+
+std::string Replaced(std::string text, const std::string& from, const std::string& to) {
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string Latin1() { return Replaced(Clean(), "é", "\xE9"); }
+
+std::string Wide(size_t width, bool big_endian) {
+  std::string wide;
+  for (const char c : Latin1()) {
+    wide.append(width, '\0');
+    wide[wide.size() - (big_endian ? 1 : width)] = c;
+  }
+  return wide;
+}
+
+TEST(GinCsv, ReadsWhatItWrites) {
+  EXPECT_EQ(WriteGinCsv("shop", Expected().methods), Clean());
+  EXPECT_EQ(Read(Clean()), Expected());
+  EXPECT_THAT(ReadGinCsv(Clean(), "f.csv").warnings, IsEmpty());
+  const Ranking odd{{{"a.\"B\".c()", {1, 1}, {"a.T.x[1, 2]", "a.T.y"}}}, {1, 1}};
+  EXPECT_EQ(Read(WriteGinCsv("shop", odd.methods)), odd);
+}
+
+TEST(GinCsv, FilesAsPeopleHaveThemGiveTheSameList) {
+  const std::string unquoted = Replaced(Clean(), "\"", "");
+  const std::map<std::string, std::string> variants = {
+      {"Rank", Replaced(Clean(), "MethodIndex", "Rank")},
+      {"doubled header", Replaced(kHeader, "MethodIndex", "Rank") + Clean()},
+      {"title", "Hot methods, 5\" disk\n\nsep=,\n" + Clean()},
+      {"letter case",
+       Replaced(Replaced(Clean(), "Count", "COUNT"), "MethodIndex", " method index")},
+      {"BOM", "\uFEFF" + Clean()},
+      {"CRLF", Replaced(Clean(), "\n", "\r\n")},
+      {"CRCRLF", Replaced(Clean(), "\n", "\r\r\n")},
+      {"CR", Replaced(Clean(), "\n", "\r")},
+      {"no last line end", Clean().substr(0, Clean().size() - 1)},
+      {"UTF-16LE", "\xFF\xFE" + Wide(2, false)},
+      {"UTF-16BE", "\xFE\xFF" + Wide(2, true)},
+      {"UTF-16 without a mark", Wide(2, false)},
+      {"UTF-32", Wide(4, false)},
+      {"Windows-1252", Latin1()},
+      {"semicolons", Replaced(Clean(), "\",\"", "\";\"")},
+      {"tabs without quotes", Replaced(Replaced(Clean(), "\",\"", "\t"), "\"", "")},
+      {"spaces", Replaced(Clean(), "\",\"", "\" , \"")},
+      {"no quotes", unquoted},
+      {"trailing delimiters", Replaced(unquoted, "\n", ",,\n")},
+      {"empty rows", Replaced(Clean(), "\n", "\n\n,,,,\n \n")},
+      {"thousands", Replaced(Clean(), "1234", "1,234")},
+      {"column order",
+       "Tests,Count,Method,Note\n"
+       "a.T.y [core],a.T.x [],1234,a.B.z(Map<K,V>,int),hot\n"
+       "a.T.x [],7,a.B.é(),\n"},
+      {"sorted in a spreadsheet", std::string(kHeader) + kSecond + kFirst}};
+  for (const auto& [name, bytes] : variants) EXPECT_EQ(Read(bytes), Expected()) << name;
+}
+
+TEST(GinCsv, AListKeepsItsFilesOrder) {
+  const GinList list = ReadGinCsv("Rank,Method,Count\n1,z(),2\n2,a(),2\n4,m(),5\n", "f.csv");
+  EXPECT_EQ(list.ranking.methods[0].label, "z()");
+  EXPECT_EQ(list.ranking.methods[2].label, "m()");
+  EXPECT_THAT(list.warnings, ElementsAre(HasSubstr("f.csv:4: the counts do not fall"),
+                                         HasSubstr("f.csv:4: the ranks go up to 4")));
+}
+
+TEST(GinCsv, AFileThatIsCutAnywhereInARowIsRefusedWithItsLine) {
+  for (const std::string& text : {Clean(), Replaced(Clean(), "\"", "")}) {
+    const size_t row = text.rfind('\n', text.size() - 2) + 1;
+    for (size_t size = row + 1; size < text.size() - 1; ++size) {
+      EXPECT_THAT(Refusal(text.substr(0, size)), ::testing::StartsWith("f.csv:3: ")) << size;
+    }
+  }
+  EXPECT_THAT(Refusal(Wide(2, false).substr(0, 201)), HasSubstr("cut off within a character"));
+  EXPECT_THAT(Refusal("Method,Count,Te"), HasSubstr("cut off in its header"));
+}
+
+TEST(GinCsv, WhatIsAmbiguousIsRefusedWithItsPlaceAndCause) {
+  EXPECT_EQ(Refusal(""), "f.csv:1: the file is empty");
+  EXPECT_THAT(Refusal("a,b\n1,2\n"), HasSubstr("f.csv:1: found no header"));
+  EXPECT_THAT(Refusal(std::string("PK\3\4\x14\0\0", 7)), HasSubstr("this is not text"));
+  EXPECT_THAT(Refusal("Method,Count,count\n"), HasSubstr(R"("Count" and "count" mean the same)"));
+  EXPECT_THAT(Refusal("Method,Count\nCount,Method\n"), HasSubstr("f.csv:2: this header has other"));
+  EXPECT_THAT(Refusal(Clean() + kFirst),
+              HasSubstr("f.csv:4: \"a.B.z(Map<K,V>,int)\" is already listed in line 2"));
+  EXPECT_THAT(Refusal(Replaced(Replaced(Clean(), "\"", ""), "1234", "1,234")),
+              HasSubstr("f.csv:2: the row has 9 fields"));
+  EXPECT_THAT(Refusal(Replaced(Clean(), "1234", "1.234")),
+              HasSubstr(R"(f.csv:2: the count "1.234" could have decimals or thousands)"));
+  EXPECT_THAT(Refusal("Method,Count\r\r\n\r\r\n,5\r\r\n"),
+              HasSubstr("f.csv:3: the row names no method"));
+  EXPECT_THAT(Refusal("Method,Count\na(),9223372036854775807\nb(),1\n"),
+              HasSubstr("f.csv:3: the counts add up"));
+}
+
+TEST(GinCsv, CountsMayBeSpeltInManyWays) {
+  for (const char* text : {"5000000001", "5,000,000,001", "5.000.000.001", "5 000 000 001",
+                           "5'000'000'001", "5\u202F000\u202F000\u202F001", "5,00,00,00,001",
+                           "5000000001.0", "5,000,000,001.00", "+5000000001"}) {
+    EXPECT_EQ(ParseCount(text, '.').value, 5'000'000'001U) << text;
+  }
+  EXPECT_EQ(ParseCount("1,000", '.').value, 1000U);
+  EXPECT_EQ(ParseCount("1.000", ',').value, 1000U);
+  for (const char* text : {"", "-1", "1.5", "1,23", "0,123", "1234,567", "1.000", "2.35E+07", "n/a",
+                           "12%", "9223372036854775808"}) {
+    EXPECT_NE(ParseCount(text, '.').fault, "") << text;
+  }
+  EXPECT_NE(ParseCount("12,000", ',').fault, "");
+}
+
+}  // namespace
+}  // namespace hotgrid
