@@ -1,6 +1,9 @@
 #include "worker/host/shell.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstring>
 
 #include "common/error.h"
 #include "common/orphans.h"
@@ -47,8 +50,22 @@ Shell::Outcome Shell::Measure(Command command, const Limit& limit) {
   }
 }
 
+void Shell::AddOption(const char* variable, const std::string& option) {
+  std::string& options = env_.try_emplace(variable, EnvironmentValue(variable)).first->second;
+  options += options.empty() ? option : " " + option;
+}
+
+void Shell::UseEnvironment(const std::map<std::string, std::string>& env, Command& command) const {
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    command.env[std::string(*variable, std::strcspn(*variable, "="))] = std::nullopt;
+  }
+  for (const auto& [name, value] : env_) command.env[name] = std::nullopt;
+  for (const auto& [name, value] : env) command.env[name] = value;
+}
+
 void Shell::UseJdk(const proto::Jdk& jdk, Command& command) const {
-  const std::string path = env_.contains("PATH") ? env_.at("PATH") : EnvironmentValue("PATH");
+  const std::string inherited = env_.contains("PATH") ? env_.at("PATH") : EnvironmentValue("PATH");
+  const std::string path = command.env["PATH"].value_or(inherited);
   command.env["JAVA_HOME"] = jdk.home();
   command.env["PATH"] = fmt::format("{}/bin:{}", jdk.home(), path);
 }

@@ -45,6 +45,10 @@ class Shell {
   // For a profiled process: the worker keeps still while it runs.
   Outcome Measure(Command command, const Limit& limit);
 
+  // Adds a word to a variable such as MAVEN_OPTS, for every later process.
+  void AddOption(const char* variable, const std::string& option);
+  // Gives the command these variables and no others.
+  void UseEnvironment(const std::map<std::string, std::string>& env, Command& command) const;
   // Makes `jdk` the command's JAVA_HOME and puts it first on its PATH.
   void UseJdk(const proto::Jdk& jdk, Command& command) const;
 

@@ -1,0 +1,109 @@
+#include "tests/worker/workload/project.h"
+
+#include <iostream>
+
+#include "common/text.h"
+
+namespace hotgrid::testing {
+namespace {
+
+using std::chrono::minutes;
+
+proto::Jdk FindJdk(int major) {
+  proto::Jdk jdk;
+  jdk.set_home(JdkHome(major).value());
+  jdk.set_major(major);
+  const Command java{{jdk.home() + "/bin/java", "-XshowSettings:properties", "-version"}};
+  const std::string settings = Capture(java, minutes(5)).errors;
+  constexpr std::string_view kVersion = "java.vm.version = ";
+  for (const std::string_view line : Lines(settings)) {
+    if (!Trim(line).starts_with(kVersion)) continue;
+    jdk.set_vm_version(std::string(Trim(line).substr(kVersion.size())));
+  }
+  return jdk;
+}
+
+}  // namespace
+
+Project::Project(const std::string& fixture) : checkout_(folder_.path() / "a checkout, spaced") {
+  fs::copy(SourcePath("tests/fixtures") / fixture, checkout_, fs::copy_options::recursive);
+  proto::Profiler& profiler = *job_.mutable_recipe()->mutable_profiler();
+  profiler.set_type("jfr");
+  profiler.set_metric("cpu");
+  profiler.set_interval_ms(1);
+  profiler.set_depth(2048);
+  job_.set_forks(1);
+  const uint64_t patience = Duration(minutes(12)).count();
+  job_.mutable_timeouts()->set_build_ms(patience);
+  job_.mutable_timeouts()->set_repeat_ms(patience);
+  job_.mutable_timeouts()->set_test_ms(patience);
+  // Builds are short, so the optimising compiler would only add to their cost.
+  SetVariable("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+}
+
+Project::~Project() {
+  if (!shell_ || !(::testing::Test::HasFailure() || std::uncaught_exceptions() > 0)) return;
+  Log excerpt(20'000);
+  excerpt.Append(shell_->log());
+  std::cerr << excerpt.Text();
+}
+
+void Project::UseHprof() {
+  jdk = 8;
+  job_.mutable_recipe()->mutable_profiler()->set_type("hprof");
+}
+
+void Project::UseGradle() {
+  fs::remove(checkout_ / "pom.xml");
+  const fs::path bin = ToolPath("gradle").value().parent_path();
+  SetVariable("PATH", EnvironmentValue("PATH") + ":" + bin.native());
+  WriteFile(checkout_ / "gradle.properties", "org.gradle.jvmargs=-XX:TieredStopAtLevel=1\n");
+}
+
+void Project::SetVariable(const std::string& name, const std::string& value) {
+  proto::Variable& variable = *job_.mutable_recipe()->mutable_project()->add_env();
+  variable.set_name(name);
+  variable.set_value(value);
+}
+
+Workload& Project::Build() {
+  std::map<std::string, std::string> env;
+  for (const proto::Variable& variable : job_.recipe().project().env()) {
+    env[variable.name()] = variable.value();
+  }
+  const fs::path scratch = folder_.path() / "scratch";
+  workload_.reset();
+  RemoveTree(scratch);
+  fs::create_directory(scratch);
+  shell_.emplace(env, std::stop_token(),
+                 Shell::Hooks{.warn = [&](const std::string& text) { warnings_.push_back(text); }});
+  workspace_.emplace(Workspace{job_, *shell_, FindJdk(jdk), FindJdk(build_jdk ? build_jdk : jdk),
+                               checkout_, checkout_, scratch});
+  workload_ = BuildWorkload(*workspace_);
+  return *workload_;
+}
+
+std::string NameOf(const proto::Test& test) {
+  return test.class_name() + (test.method().empty() ? "" : "." + test.method()) +
+         (test.module().empty() ? "" : " [" + test.module() + "]");
+}
+
+std::map<std::string, std::string> LeftOut(const proto::TestList& list) {
+  std::map<std::string, std::string> reasons;
+  for (const auto& each : list.left_out()) reasons[NameOf(each.test())] = each.reason();
+  return reasons;
+}
+
+std::set<std::string> TestsThatCalled(const std::string& label, const Profile& profile) {
+  std::set<std::string> tests;
+  for (const Stack& stack : profile.stacks) {
+    for (const uint32_t frame : stack.frames) {
+      const Method& method = profile.MethodAt(frame);
+      if (method.label != label || !method.in_project) continue;
+      tests.insert(stack.test ? profile.tests[*stack.test] : "");
+    }
+  }
+  return tests;
+}
+
+}  // namespace hotgrid::testing

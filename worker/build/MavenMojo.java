@@ -1,0 +1,86 @@
+package hotgrid;
+
+import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** A plugin's goal that Maven is about to run, whose parameters can still be changed. */
+final class MavenMojo {
+  private final ExecutionEvent event;
+  private final MojoExecution execution;
+
+  MavenMojo(ExecutionEvent event) {
+    this.event = event;
+    execution = event.getMojoExecution();
+  }
+
+  MavenProject project() {
+    return event.getProject();
+  }
+
+  String plugin() {
+    return execution.getArtifactId();
+  }
+
+  boolean isSurefire() {
+    return plugin().equals("maven-surefire-plugin") && execution.getGoal().equals("test");
+  }
+
+  String name() {
+    return project().getGroupId() + ":" + project().getArtifactId() + "@"
+        + execution.getExecutionId();
+  }
+
+  /** The value that the plugin would see, or "". */
+  String get(String parameter) throws Exception {
+    Xpp3Dom element = execution.getConfiguration().getChild(parameter);
+    if (element == null) return "";
+    PluginParameterExpressionEvaluator evaluator =
+        new PluginParameterExpressionEvaluator(event.getSession(), execution);
+    Object value = evaluator.evaluate(element.getValue());
+    if (value == null) value = evaluator.evaluate(element.getAttribute("default-value"));
+    return value == null ? "" : value.toString().trim();
+  }
+
+  boolean isOn(String parameter) throws Exception {
+    return Boolean.parseBoolean(get(parameter));
+  }
+
+  /** Does nothing if this version of the plugin has no such parameter. */
+  void set(String parameter, String value) {
+    replace(parameter, element(parameter, value));
+  }
+
+  void remove(String parameter) {
+    replace(parameter, null);
+  }
+
+  /** Adds to a list. An empty list stands for its default item, so that is then added too. */
+  void append(String parameter, String item, String defaultItem) {
+    Xpp3Dom list = execution.getConfiguration().getChild(parameter);
+    if (list == null || list.getChildCount() == 0) {
+      list = new Xpp3Dom(parameter);
+      list.addChild(element("item", defaultItem));
+    }
+    list.addChild(element("item", item));
+    replace(parameter, list);
+  }
+
+  private static Xpp3Dom element(String name, String value) {
+    Xpp3Dom element = new Xpp3Dom(name);
+    element.setValue(value);
+    return element;
+  }
+
+  private void replace(String parameter, Xpp3Dom replacement) {
+    if (!execution.getMojoDescriptor().getParameterMap().containsKey(parameter)) return;
+    Xpp3Dom configuration = new Xpp3Dom("configuration");
+    for (Xpp3Dom child : execution.getConfiguration().getChildren()) {
+      if (!child.getName().equals(parameter)) configuration.addChild(child);
+    }
+    if (replacement != null) configuration.addChild(replacement);
+    execution.setConfiguration(configuration);
+  }
+}

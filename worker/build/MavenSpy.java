@@ -1,0 +1,147 @@
+package hotgrid;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.maven.eventspy.AbstractEventSpy;
+import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.project.MavenProject;
+
+/**
+ * Our part inside Maven. It changes the settings of Surefire and JaCoCo just before they run, which
+ * works where a property would lose to a literal in the pom, and leaves the pom as it is.
+ * build_tool.h explains its orders and its report.
+ */
+public final class MavenSpy extends AbstractEventSpy {
+  private final Set<String> suites = new HashSet<>();
+  private Plan orders;
+  private String goal;
+  private Path folder;
+  private Records report;
+
+  @Override
+  public void init(Context context) throws IOException {
+    orders = new Plan(System.getenv("HOTGRID_ORDERS"));
+    goal = orders.values("goal").get(0);
+    folder = Paths.get(orders.values("folder").get(0));
+    report = new Records(folder.resolve(goal.equals("run") ? "journal" : "report").toString());
+  }
+
+  @Override
+  public synchronized void onEvent(Object any) throws Exception {
+    if (!(any instanceof ExecutionEvent)) return;
+    ExecutionEvent event = (ExecutionEvent) any;
+    if (event.getType() == ExecutionEvent.Type.MojoStarted) {
+      beforeMojo(new MavenMojo(event));
+    } else if (event.getType() == ExecutionEvent.Type.MojoSucceeded) {
+      if (isOrderedSuite(new MavenMojo(event))) report.write("done");
+    } else if (event.getType() == ExecutionEvent.Type.ProjectSucceeded && !goal.equals("run")) {
+      MavenProject project = event.getProject();
+      report.write("classes", project.getBuild().getOutputDirectory());
+      for (String library : project.getCompileClasspathElements()) report.write("library", library);
+    }
+  }
+
+  private boolean isOrderedSuite(MavenMojo mojo) {
+    return mojo.isSurefire() && orders.values("suite").contains(mojo.name());
+  }
+
+  private void beforeMojo(MavenMojo mojo) throws Exception {
+    if (mojo.plugin().equals("jacoco-maven-plugin")) {
+      if (goal.equals("capture") || goal.equals("survey")) {
+        if (!mojo.isOn("skip")) report.write("jacoco");
+      }
+      mojo.set("skip", "true");
+    } else if (mojo.isSurefire()) {
+      // The goals on a command line may reach one execution twice.
+      if (!suites.add(mojo.name()) || !prepareSurefire(mojo)) mojo.set("skipExec", "true");
+    }
+  }
+
+  /** Whether Surefire is to start a JVM. */
+  private boolean prepareSurefire(MavenMojo mojo) throws Exception {
+    if (goal.equals("package") || mojo.isOn("skip") || mojo.isOn("skipTests")
+        || mojo.isOn("skipExec")) {
+      return false;
+    }
+    if (goal.equals("run")) {
+      if (isOrderedSuite(mojo)) prepareRun(mojo);
+      return isOrderedSuite(mojo);
+    }
+    MavenProject project = mojo.project();
+    if (goal.equals("survey") && !new File(project.getBuild().getTestOutputDirectory()).exists()) {
+      return false;
+    }
+    report.write("suite", mojo.name(), project.getBasedir().getPath());
+    warnOfDifferences(mojo);
+    if (goal.equals("survey")) {
+      for (String entry : project.getTestClasspathElements()) report.write("class-path", entry);
+      return false;
+    }
+    Path capture = Files.createTempDirectory(folder, "capture");
+    Path java = Files.createDirectories(capture.resolve("bin")).resolve("java");
+    Files.copy(folder.resolve("surefire-java.sh"), java, StandardCopyOption.COPY_ATTRIBUTES);
+    Files.copy(folder.resolve("release"), capture.resolve("release"));
+    report.write("capture", capture.toString());
+    useOneFork(mojo, java.toString());
+    return true;
+  }
+
+  private void warnOfDifferences(MavenMojo mojo) throws Exception {
+    String forkMode = mojo.get("forkMode");
+    boolean forks = !mojo.get("forkCount").equals("0") && !forkMode.matches("never|none");
+    if (!forks) {
+      report.write(
+          "warning", "the build runs its tests in Maven's own JVM; here they get a new one");
+    } else if (mojo.get("reuseForks").equals("false") || forkMode.matches("always|pertest")) {
+      report.write("jvm-per-class");
+    }
+    boolean severalForks = !mojo.get("forkCount").matches("|0|1") || forkMode.equals("perthread");
+    if (severalForks || !mojo.get("parallel").matches("|none|false")) report.write("parallel");
+  }
+
+  private void useOneFork(MavenMojo mojo, String java) {
+    mojo.set("jvm", java);
+    mojo.set("forkMode", "once");
+    mojo.set("forkCount", "1");
+    mojo.set("reuseForks", "true");
+    mojo.remove("parallel");
+    mojo.set("testFailureIgnore", "true");
+    mojo.set("failIfNoTests", "false");
+    mojo.set("failIfNoSpecifiedTests", "false");
+  }
+
+  private void prepareRun(MavenMojo mojo) throws Exception {
+    useOneFork(mojo, orders.values("java").get(0));
+    List<String> options = orders.values("option");
+    options.add(0, mojo.get("argLine"));
+    options.add("-Djunit.jupiter.execution.parallel.enabled=false");
+    mojo.set("argLine", String.join(" ", options));
+    mojo.set("rerunFailingTestsCount", "0");
+    mojo.set("skipAfterFailureCount", "0");
+    // SurefireJournal reads the reports, and the lines that announce each class.
+    mojo.set("reportsDirectory", folder.toString());
+    mojo.set("disableXmlReport", "false");
+    mojo.set("printSummary", "true");
+    mojo.remove("statelessTestsetReporter");
+    mojo.remove("statelessTestsetInfoReporter");
+
+    List<String> patterns = new ArrayList<>();
+    for (List<String> test : orders.records("test")) {
+      String method = test.get(2);
+      patterns.add(test.get(1) + "#" + method + "+" + method + "[*");
+    }
+    if (!patterns.isEmpty()) mojo.set("test", String.join(",", patterns));
+    for (String className : orders.values("avoid")) {
+      mojo.append("excludes", className.replace('.', '/') + ".java", "**/*$*");
+    }
+    report.write("enter", "");
+  }
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "worker/host/shell.h"
+
+namespace hotgrid {
+
+// The one line that best explains why a build or a JVM failed, such as the first compiler error.
+std::string CauseIn(std::string_view output);
+
+// Throws for a process that failed, which `what` names: an Error where another try may pass, as
+// after a broken download, and else an InputError.
+[[noreturn]] void ThrowFailure(std::string_view what, const Shell::Outcome& outcome);
+
+}  // namespace hotgrid

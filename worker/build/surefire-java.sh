@@ -1,0 +1,41 @@
+#!/bin/sh
+# Stands in for the JVM that Surefire forks, as CAPTURE/bin/java. It writes down how it was called,
+# and keeps the files among its arguments, which Surefire is about to delete. Surefire insists on
+# an answer in its private protocol, so its own fork then runs after all, but with no tests.
+set -eu
+capture=${0%/bin/java}
+java=$(readlink "$capture/../java")
+
+# Surefire also calls a JVM to ask for the names of modules.
+case "$*" in
+  *surefire*tmp*) ;;
+  *) exec "$java" "$@" ;;
+esac
+
+# There is a fork for each provider.
+fork=$capture/fork-$(find "$capture" -maxdepth 1 -name 'fork-*' | wc -l)
+mkdir "$fork"
+printf '%s\0' "$@" >"$fork/arguments"
+env -0 >"$fork/environment"
+printf '%s\0' "$PWD" >"$fork/folder"
+
+# A file is given by its path, by its name after its folder, or as @path.
+folder=.
+position=0
+for argument; do
+  file=${argument#@}
+  if [ -d "$file" ]; then
+    folder=$file
+  else
+    [ -f "$file" ] || file=$folder/$file
+    case ${file##*/} in
+      surefireargs*) cp "$file" "$fork/$position" ;;
+      surefire*tmp)
+        cp "$file" "$fork/$position"
+        grep -a -v -E '^(tc\.[0-9]+|testSuiteXmlFiles[0-9]+)=' "$fork/$position" >"$file" || true
+        ;;
+    esac
+  fi
+  position=$((position + 1))
+done
+exec "$java" "$@"

@@ -1,0 +1,28 @@
+package hotgrid;
+
+import java.util.function.Consumer;
+import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.Name;
+import jdk.jfr.StackTrace;
+
+/** Marks in the flight recording which test runs from now on. Some JDKs cannot load this class. */
+final class JfrMarker implements Consumer<String> {
+  @Name("hotgrid.Test")
+  @StackTrace(false)
+  static final class TestEvent extends Event {
+    String name;
+  }
+
+  JfrMarker() {
+    // Otherwise the first test would pay for it.
+    FlightRecorder.register(TestEvent.class);
+  }
+
+  @Override
+  public void accept(String name) {
+    TestEvent event = new TestEvent();
+    event.name = name;
+    event.commit();
+  }
+}

@@ -1,0 +1,84 @@
+package hotgrid;
+
+import java.util.function.Consumer;
+
+/** Tells the worker what happens, as it happens. journal.h explains the records. */
+final class Journal {
+  private final Records records;
+  private final Consumer<String> marker;
+  private final String nameSuffix;
+  private TestId running;
+  private int depth;
+
+  /** The marker, which may be null, gets the name of each test that starts, and "" at its end. */
+  Journal(Records records, Consumer<String> marker, String nameSuffix) {
+    this.records = records;
+    this.marker = marker;
+    this.nameSuffix = nameSuffix;
+  }
+
+  void enter(String root) {
+    records.write("enter", root);
+  }
+
+  void leave() {
+    records.write("leave");
+    // One class's interrupt must not fail the next.
+    Thread.interrupted();
+  }
+
+  void found(TestId test, boolean parameterised) {
+    write("found", test, parameterised ? "parameterised" : "");
+  }
+
+  /** Calls nest, as the invocations of a parameterised test do within their method. */
+  synchronized void start(TestId test) {
+    write("start", test, "");
+    depth++;
+    if (test.equals(running)) return;
+    if (running != null) records.write("overlap");
+    running = test;
+    if (marker != null) marker.accept(test.className + "." + test.method + nameSuffix);
+  }
+
+  synchronized void end() {
+    if (depth == 0 || --depth > 0) return;
+    running = null;
+    if (marker != null) marker.accept("");
+    records.write("end");
+  }
+
+  synchronized boolean isRunning() {
+    return running != null;
+  }
+
+  void failed(TestId test, Throwable cause) {
+    write("failed", test, "");
+    System.err.println(test.className + "." + test.method + " failed: " + cause);
+  }
+
+  void skipped(TestId test, String reason) {
+    write("skipped", test, reason);
+  }
+
+  /** Something outside any test failed, such as the loading or the set-up of a class. */
+  void broken(String root, Throwable cause) {
+    Throwable first = cause;
+    for (int i = 0; i < 10 && first.getCause() != null; i++) first = first.getCause();
+    records.write("broken", root, first.toString());
+    cause.printStackTrace();
+  }
+
+  /** The build runs tests in parallel, which we have switched off. */
+  void parallel() {
+    records.write("parallel");
+  }
+
+  void done() {
+    records.write("done");
+  }
+
+  private void write(String kind, TestId test, String detail) {
+    records.write(kind, test.root, test.className, test.method, detail);
+  }
+}

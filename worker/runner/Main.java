@@ -1,0 +1,62 @@
+package hotgrid;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Lists or runs tests: {@code Main PLAN JOURNAL}.
+ *
+ * <p>With a JVM for each test method, start-up is most of the cost. So the runner does without
+ * lambdas, streams and regular expressions, each of which takes many milliseconds to load.
+ */
+public final class Main extends Thread {
+  private static final long PATIENCE_WITH_SHUTDOWN_HOOKS_MS = 60_000;
+
+  public static void main(String[] args) {
+    int status = 0;
+    try {
+      follow(new Plan(args[0]), new Records(args[1]));
+    } catch (Throwable e) {
+      e.printStackTrace();
+      status = 1;
+    }
+    Thread watchdog = new Main();
+    watchdog.setDaemon(true);
+    watchdog.start();
+    // Ends the threads that tests left running, and lets the profiler write its file.
+    System.exit(status);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static void follow(Plan plan, Records records) throws Exception {
+    for (List<String> property : plan.records("property")) {
+      System.setProperty(property.get(0), property.get(1));
+    }
+    List<String> suffix = plan.values("mark");
+    Journal journal = suffix.isEmpty()
+        ? new Journal(records, null, "")
+        : new Journal(
+              records, (Consumer<String>) Framework.create("hotgrid.JfrMarker"), suffix.get(0));
+
+    Framework framework = (Framework) Framework.create(plan.values("framework").get(0));
+    framework.plan = plan;
+    framework.journal = journal;
+    if (plan.tests.isEmpty()) {
+      framework.list();
+    } else {
+      framework.run();
+    }
+    journal.done();
+  }
+
+  /** Ends a JVM that a test's shutdown hook keeps alive. */
+  @Override
+  public void run() {
+    try {
+      sleep(PATIENCE_WITH_SHUTDOWN_HOOKS_MS);
+      Runtime.getRuntime().halt(0);
+    } catch (InterruptedException e) {
+      // The worker's own time limit remains.
+    }
+  }
+}

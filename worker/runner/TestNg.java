@@ -1,0 +1,166 @@
+package hotgrid;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.testng.IInvokedMethod;
+import org.testng.IInvokedMethodListener;
+import org.testng.IMethodInstance;
+import org.testng.IMethodInterceptor;
+import org.testng.ISuite;
+import org.testng.ISuiteListener;
+import org.testng.ITestContext;
+import org.testng.ITestNGListener;
+import org.testng.ITestNGMethod;
+import org.testng.ITestResult;
+import org.testng.TestListenerAdapter;
+import org.testng.TestNG;
+import org.testng.xml.XmlSuite;
+import org.testng.xml.XmlTest;
+
+/** TestNG 6 and 7, with classes or with suite files. */
+final class TestNg extends Framework {
+  private final List<Class<?>> classes = new ArrayList<>();
+
+  /** TestNG has no other way to list than a run from which every test is withdrawn. */
+  @Override
+  void list() throws Exception {
+    super.list();
+    start();
+  }
+
+  @Override
+  void list(Class<?> candidate) {
+    if (!isAbstract(candidate) && !candidate.isAnonymousClass()) classes.add(candidate);
+  }
+
+  @Override
+  void run() throws Exception {
+    if (plan.candidates.containsAll(plan.roots)) {
+      super.run();
+    } else {
+      // Any of the candidates may be the factory that makes the class.
+      super.list();
+    }
+    start();
+  }
+
+  @Override
+  void run(Class<?> root) {
+    classes.add(root);
+  }
+
+  private void start() throws Exception {
+    TestNG testng = new TestNG(false);
+    testng.setVerbose(0);
+    List<String> suiteFiles = plan.values("suite-file");
+    if (suiteFiles.isEmpty()) {
+      testng.setTestClasses(classes.toArray(new Class<?>[0]));
+    } else {
+      testng.setTestSuites(suiteFiles);
+    }
+    List<String> included = plan.values("include-group");
+    if (!included.isEmpty()) testng.setGroups(String.join(",", included));
+    List<String> excluded = plan.values("exclude-group");
+    if (!excluded.isEmpty()) testng.setExcludedGroups(String.join(",", excluded));
+    for (String name : plan.values("listener")) testng.addListener((ITestNGListener) create(name));
+    testng.addListener((ITestNGListener) new Chooser());
+    testng.addListener((ITestNGListener) new Listener());
+    testng.run();
+  }
+
+  private static TestId idOf(ITestNGMethod method) {
+    String className = method.getTestClass() == null
+        ? method.getRealClass().getName()
+        : method.getTestClass().getRealClass().getName();
+    return new TestId(className, className, method.getMethodName());
+  }
+
+  private final class Chooser implements ISuiteListener, IMethodInterceptor {
+    @Override
+    public void onStart(ISuite suite) {
+      runOneAtATime(suite.getXmlSuite());
+      if (!plan.tests.isEmpty()) return;
+      for (ITestNGMethod method : suite.getAllMethods()) {
+        int parameters = method.getConstructorOrMethod().getParameterTypes().length;
+        journal.found(idOf(method), parameters > 0);
+      }
+      for (ITestNGMethod method : suite.getExcludedMethods()) {
+        if (method.isTest() && !method.getEnabled()) journal.skipped(idOf(method), "disabled");
+      }
+    }
+
+    @Override
+    public void onFinish(ISuite suite) {}
+
+    private void runOneAtATime(XmlSuite suite) {
+      suite.setThreadCount(1);
+      suite.setDataProviderThreadCount(1);
+      for (XmlTest test : suite.getTests()) {
+        test.setThreadCount(1);
+        // A string or an enumeration, by version.
+        String mode = String.valueOf(test.getParallel());
+        if (!mode.equalsIgnoreCase("none") && !mode.equalsIgnoreCase("false")) journal.parallel();
+      }
+    }
+
+    /** Keeps the plan's tests and what they depend on, without which TestNG refuses them. */
+    @Override
+    public List<IMethodInstance> intercept(List<IMethodInstance> all, ITestContext context) {
+      List<IMethodInstance> kept = new ArrayList<>();
+      for (IMethodInstance each : all) {
+        if (plan.tests.contains(idOf(each.getMethod()))) kept.add(each);
+      }
+      for (int i = 0; i < kept.size(); i++) {
+        for (IMethodInstance each : all) {
+          if (needs(kept.get(i).getMethod(), each.getMethod()) && !kept.contains(each)) {
+            kept.add(each);
+          }
+        }
+      }
+      return kept;
+    }
+
+    private boolean needs(ITestNGMethod test, ITestNGMethod other) {
+      for (String method : test.getMethodsDependedUpon()) {
+        if (("." + method).endsWith("." + other.getMethodName())) return true;
+      }
+      for (String pattern : test.getGroupsDependedUpon()) {
+        for (String group : other.getGroups()) {
+          if (group.matches(pattern)) return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  private final class Listener extends TestListenerAdapter implements IInvokedMethodListener {
+    @Override
+    public void beforeInvocation(IInvokedMethod call, ITestResult result) {
+      TestId id = idOf(call.getTestMethod());
+      if (!call.isTestMethod()) {
+        journal.enter(id.root);
+      } else if (result.getStatus() != ITestResult.SKIP) {
+        journal.start(id);
+      }
+    }
+
+    @Override
+    public void afterInvocation(IInvokedMethod call, ITestResult result) {
+      if (call.isTestMethod()) {
+        journal.end();
+      } else {
+        journal.leave();
+      }
+    }
+
+    @Override
+    public void onTestFailure(ITestResult result) {
+      journal.failed(idOf(result.getMethod()), result.getThrowable());
+    }
+
+    @Override
+    public void onConfigurationFailure(ITestResult result) {
+      journal.broken(idOf(result.getMethod()).root, result.getThrowable());
+    }
+  }
+}

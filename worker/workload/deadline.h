@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+
+#include "common/duration.h"
+#include "common/error.h"
+#include "proto/job.pb.h"
+
+namespace hotgrid {
+
+// The end of timeouts.repeat, counted from now. It bounds the unprofiled run too.
+class RepeatDeadline {
+ public:
+  explicit RepeatDeadline(const proto::Job& job)
+      : limit_(job.timeouts().repeat_ms()), end_(Clock::now() + limit_) {}
+
+  Duration Left() const { return std::chrono::ceil<Duration>(end_ - Clock::now()); }
+
+  void ThrowIfPassed() const {
+    if (Left() > Duration::zero()) return;
+    throw Error("the workload timed out after {}; raise timeouts.repeat if it needs longer",
+                FormatDuration(limit_));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Duration limit_;
+  Clock::time_point end_;
+};
+
+}  // namespace hotgrid

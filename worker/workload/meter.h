@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "common/profile/builder.h"
+#include "common/profile/labels.h"
+#include "worker/profilers/recording.h"
+#include "worker/workload/workload.h"
+
+namespace hotgrid {
+
+// Pools the processes of one try at a repeat. A new Meter removes the recordings of the last.
+class Meter {
+ public:
+  explicit Meter(const Workspace& workspace);
+
+  // For the next process.
+  Recording NewRecording();
+  // Takes in the process of the latest recording, with the profile that was read from it.
+  void Add(const Recording& recording, const Profile& profile, const Exit& exit);
+
+  // For what only the workload knows: its commands and its failed tests.
+  Measurement& measurement() { return measurement_; }
+
+  Measurement Finish(Labeller& labeller) &&;
+
+ private:
+  fs::path LatestFolder() const;
+
+  const Workspace& workspace_;
+  fs::path folder_;
+  uint32_t recordings_ = 0;
+  std::optional<ProfileBuilder> pool_;
+  Measurement measurement_;
+};
+
+// The runs that make one repeat.
+uint32_t ForksOf(const proto::Job& job);
+
+// A digest of those of the files that come from outside the checkout, whatever their paths.
+std::string DigestOfLibraries(const std::vector<fs::path>& files, const fs::path& checkout);
+
+}  // namespace hotgrid

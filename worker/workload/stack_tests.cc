@@ -1,0 +1,84 @@
+#include "worker/workload/stack_tests.h"
+
+#include <algorithm>
+
+#include "common/profile/class_library.h"
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+// A framework calls a test's method through one of these.
+bool IsReflection(const Method& method) {
+  const std::string& name = method.class_name;
+  return name.starts_with("sun.reflect.") || name.starts_with("jdk.internal.reflect.") ||
+         name.starts_with("java.lang.invoke.") || name == "java.lang.reflect.Method";
+}
+
+// The tests that have one method name, by their indexes in the profile.
+struct Namesakes {
+  // By the class that declares the method.
+  std::map<std::string, uint32_t> declared;
+  std::set<uint32_t> inherited;
+};
+
+std::optional<uint32_t> TestOf(const Stack& stack, const Profile& profile,
+                               const std::map<std::string, Namesakes>& by_method) {
+  bool called_by_reflection = false;
+  for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame) {
+    const Method& method = profile.MethodAt(*frame);
+    if (const auto found = by_method.find(method.name); found != by_method.end()) {
+      const auto& [declared, inherited] = found->second;
+      const auto own = declared.find(method.class_name);
+      if (own != declared.end()) {
+        return inherited.empty() ? std::optional(own->second) : std::nullopt;
+      }
+      if (called_by_reflection && !IsReflection(method) && !inherited.empty()) {
+        return inherited.size() == 1 ? std::optional(*inherited.begin()) : std::nullopt;
+      }
+    }
+    called_by_reflection = IsReflection(method);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void CreditAllTo(const std::string& test_name, Profile& profile) {
+  profile.tests = {ValidUtf8(test_name)};
+  for (Stack& stack : profile.stacks) stack.test = 0;
+}
+
+TestFrames::TestFrames(const Suite& suite, const std::vector<TestId>& tests)
+    : name_suffix_(suite.NameSuffix()) {
+  ClassLibrary library(suite.Libraries());
+  std::set<std::string> classes;
+  for (const TestId& test : tests) classes.insert(test.class_name);
+  library.Load(classes);
+  for (const TestId& test : tests) {
+    const std::vector<ClassFile>& files = library.Definitions(test.class_name);
+    if (files.empty()) continue;
+    const bool declared = std::ranges::any_of(files[0].methods, [&](const auto& method) {
+      return method.name == test.method && !method.is_bridge;
+    });
+    if (!declared) inherited_.insert(test);
+  }
+}
+
+void TestFrames::Credit(const std::set<TestId>& ran, Profile& profile) const {
+  profile.tests.clear();
+  std::map<std::string, uint32_t> indexes;
+  std::map<std::string, Namesakes> by_method;
+  for (const TestId& test : ran) {
+    const auto [entry, is_new] = indexes.try_emplace(test.Name(), profile.tests.size());
+    if (is_new) profile.tests.push_back(ValidUtf8(test.Name() + name_suffix_));
+    if (inherited_.contains(test)) {
+      by_method[test.method].inherited.insert(entry->second);
+    } else {
+      by_method[test.method].declared[test.class_name] = entry->second;
+    }
+  }
+  for (Stack& stack : profile.stacks) stack.test = TestOf(stack, profile, by_method);
+}
+
+}  // namespace hotgrid
