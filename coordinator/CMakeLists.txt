@@ -1,7 +1,7 @@
 hotgrid_embed_sql(store/*.sql)
 hotgrid_library(hotgrid_store FOLDERS store USES hotgrid_profile ${SQLITECPP} SQLite::SQLite3)
 
-hotgrid_library(hotgrid_cli FOLDERS cli USES hotgrid_store nlohmann_json::nlohmann_json)
+hotgrid_library(hotgrid_cli FOLDERS cli USES hotgrid_exchange hotgrid_store nlohmann_json::nlohmann_json)
 add_executable(hotgrid cli/main.cc)
 target_link_libraries(hotgrid PRIVATE hotgrid_cli CLI11::CLI11)
 hotgrid_configure(hotgrid)

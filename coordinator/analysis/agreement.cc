@@ -74,11 +74,12 @@ std::vector<std::string> Confounders(const Cell& a, const Cell& b) {
   const auto add = [&](std::string_view what, const auto& first, const auto& second) {
     found.push_back(fmt::format("different {} ({} and {})", what, first, second));
   };
-  constexpr size_t kShortCommit = 12;
+  // A folder's snapshot has a prefix before its digest.
+  const auto shorten = [](const std::string& commit) {
+    return commit.substr(0, commit.find(':') + 1 + 12);
+  };
   if (x.machine_id != y.machine_id) add("machines", x.machine_name, y.machine_name);
-  if (x.commit != y.commit) {
-    add("commits", x.commit.substr(0, kShortCommit), y.commit.substr(0, kShortCommit));
-  }
+  if (x.commit != y.commit) add("commits", shorten(x.commit), shorten(y.commit));
   if (x.isolation != y.isolation) add("isolation", x.isolation, y.isolation);
   if (x.forks != y.forks) add("forks", x.forks, y.forks);
   return found;

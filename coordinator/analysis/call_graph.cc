@@ -2,7 +2,33 @@
 
 #include <algorithm>
 
+#include "common/profile/ranking.h"
+
 namespace hotgrid::analysis {
+
+void InclusiveShares::Add(const Profile& profile) {
+  for (const HotMethod& method : Rank(profile, {.credit = Credit::kInclusive}).methods) {
+    by_label_[method.label] += method.tally;
+  }
+  for (const Stack& stack : profile.stacks) {
+    all_ += stack.tally;
+    if (stack.truncated) truncated_ += stack.tally;
+    has_callers_ = has_callers_ || stack.frames.size() > 1;
+  }
+}
+
+Figure InclusiveShares::ShareOf(const std::string& label) const {
+  if (all_.weight == 0) return Undefined{"there are no stacks"};
+  if (!has_callers_) return Undefined{"the stacks are one frame deep"};
+  const auto found = by_label_.find(label);
+  if (found == by_label_.end()) return 0.0;
+  return static_cast<double>(found->second.weight) / static_cast<double>(all_.weight);
+}
+
+double InclusiveShares::TruncatedShare() const {
+  if (all_.weight == 0) return 0;
+  return static_cast<double>(truncated_.weight) / static_cast<double>(all_.weight);
+}
 
 void Neighbours::Add(const Profile& profile) {
   std::vector<bool> is_it;
@@ -10,7 +36,6 @@ void Neighbours::Add(const Profile& profile) {
   const auto in_method = [&](uint32_t frame) { return is_it[profile.frames[frame].method]; };
 
   for (const Stack& stack : profile.stacks) {
-    all += stack.tally;
     const std::vector<uint32_t>& frames = stack.frames;
     const auto innermost = std::ranges::find_if(frames, in_method);
     if (innermost == frames.end()) continue;

@@ -4,8 +4,31 @@
 #include <string>
 
 #include "common/profile/profile.h"
+#include "coordinator/analysis/figure.h"
 
 namespace hotgrid::analysis {
+
+// For each method, the samples that have it anywhere on their stack, each counted once.
+class InclusiveShares {
+ public:
+  // Adds the samples of one more profile.
+  void Add(const Profile& profile);
+
+  // Of all stacks, whether or not a list credits them to a method.
+  Figure ShareOf(const std::string& label) const;
+  // The share that is in stacks whose root end was cut off, which may have hidden a method.
+  double TruncatedShare() const;
+
+  // False where the profiler kept only the top frame.
+  bool has_callers() const { return has_callers_; }
+  const std::map<std::string, Tally>& by_label() const { return by_label_; }
+
+ private:
+  std::map<std::string, Tally> by_label_;
+  Tally all_;
+  Tally truncated_;
+  bool has_callers_ = false;
+};
 
 // The samples that have one method on their stack, split three ways. Where the method recurses, its
 // outermost frame has the caller, and its innermost the callee and the line, so each split adds up
@@ -19,8 +42,6 @@ struct Neighbours {
   void Add(const Profile& profile);
 
   std::string label;
-  // Of all stacks, with the method or without.
-  Tally all = {};
   Tally inclusive = {};
   // By label, or kRoot or kCutOff.
   std::map<std::string, Tally> callers = {};

@@ -9,19 +9,13 @@
 #include "coordinator/analysis/permutation.h"
 #include "coordinator/analysis/sampling.h"
 #include "coordinator/analysis/sets.h"
+#include "coordinator/analysis/settings.h"
 #include "coordinator/analysis/shares.h"
 #include "coordinator/analysis/summary.h"
 
 // Everything that is said about one cell: how far its repeats agree, and why not further.
 
 namespace hotgrid::analysis {
-
-struct Settings {
-  // Between 0 and 1. The higher, the deeper into the lists an overlap looks.
-  double persistence = kStudyPersistence;
-  // The half-width that the intervals of the top shares should have.
-  double precision = 0.01;
-};
 
 enum class Verdict { kStable, kVariesBetweenRuns, kShortOfSamples };
 

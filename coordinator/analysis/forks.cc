@@ -6,6 +6,7 @@
 #include "coordinator/analysis/descriptive.h"
 #include "coordinator/analysis/overlap.h"
 #include "coordinator/analysis/sampling.h"
+#include "coordinator/analysis/settings.h"
 
 namespace hotgrid {
 namespace {

@@ -9,9 +9,6 @@
 
 namespace hotgrid::analysis {
 
-// Gives the top ten ranks 86% of the weight.
-inline constexpr double kStudyPersistence = 0.9;
-
 // The ids should be small: work space is as large as the largest.
 struct RankedList {
   // Hottest first, each once.

@@ -115,8 +115,7 @@ Maybe<Precision> PrecisionOf(const Cell& cell, const std::vector<MethodShare>& s
   double needed =
       std::max(repeats, std::floor(std::pow(kBelowNormalQuantile * deviation / target_margin, 2)));
   while (UnitMargin(needed) * deviation > target_margin) ++needed;
-  const double without_weight = static_cast<double>(cell.repeats.size()) - repeats;
-  return Precision{UnitMargin(repeats) * deviation, needed + without_weight};
+  return Precision{UnitMargin(repeats) * deviation, needed - repeats};
 }
 
 Figure SpeedUpBound(double inclusive_share) {

@@ -39,9 +39,8 @@ Figure Dispersion(const Cell& cell, const std::vector<MethodShare>& shares);
 struct Precision {
   // Half the width of the widest interval among the top methods' shares.
   double margin = 0;
-  // The repeats that would bring it to the target, if they varied as those so far do. Never fewer
-  // than there are.
-  double repeats_needed = 0;
+  // How many more would bring it to the target, if they varied as those so far do.
+  double more_repeats = 0;
 };
 Maybe<Precision> PrecisionOf(const Cell& cell, const std::vector<MethodShare>& shares,
                              double target_margin);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "coordinator/analysis/settings.h"
 #include "coordinator/cli/table.h"
 
 // The commands of `hotgrid`, each in a file of its own. main.cc fills in their options. They
@@ -35,10 +37,49 @@ struct TopOptions {
   std::string metric;
   std::string attribute;
   std::vector<std::string> packages;
-  // 0: 20 rows in a table, and all in CSV and JSON.
-  size_t limit = 0;
+  // Show this method's callers, callees and lines in place of the list.
+  std::optional<std::string> method;
+  // Unset: kRowsForPeople, and all in CSV and JSON.
+  std::optional<size_t> limit;
   Format format = Format::kTable;
 };
 int TopCommand(const TopOptions& options);
+
+struct ImportOptions {
+  std::vector<std::string> paths;
+  std::optional<std::string> cell;
+  std::string store;
+  Format format = Format::kTable;
+};
+int ImportCommand(const ImportOptions& options);
+
+struct StatsOptions {
+  // Empty: all.
+  std::vector<std::string> projects;
+  std::string store;
+  double persistence = analysis::kStudyPersistence;
+  double precision = analysis::kUsualPrecision;
+  Format format = Format::kTable;
+};
+int StatsCommand(const StatsOptions& options);
+
+struct CompareOptions {
+  std::string first;
+  std::string second;
+  std::string store;
+  double persistence = analysis::kStudyPersistence;
+  // Of the methods. Unset: kRowsForPeople, and all in CSV and JSON.
+  std::optional<size_t> limit;
+  Format format = Format::kTable;
+};
+int CompareCommand(const CompareOptions& options);
+
+struct ExportOptions {
+  std::string cell;
+  std::string store;
+  std::string output;
+  Format format = Format::kTable;
+};
+int ExportCommand(const ExportOptions& options);
 
 }  // namespace hotgrid

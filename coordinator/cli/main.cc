@@ -67,8 +67,11 @@ class CommandLine {
 };
 
 void AddFormat(CLI::App& command, Format& format) {
-  static const std::map<std::string, Format> formats = {
-      {"table", Format::kTable}, {"csv", Format::kCsv}, {"json", Format::kJson}};
+  static const std::map<std::string, Format> formats = {{"table", Format::kTable},
+                                                        {"csv", Format::kCsv},
+                                                        {"json", Format::kJson},
+                                                        {"markdown", Format::kMarkdown},
+                                                        {"latex", Format::kLatex}};
   command
       .add_option_function<std::string>(
           "--format", [&](const std::string& name) { format = formats.at(name); },
@@ -100,7 +103,66 @@ void AddTop(CommandLine& line) {
   command.add_option("--package", options.packages, "The project's own code; may be repeated")
       ->allow_extra_args(false)
       ->delimiter(',');
+  command.add_option("--method", options.method,
+                     "Show the callers, callees and lines of the method that has this in its name");
   command.add_option("--limit", options.limit, "The number of rows")->check(CLI::PositiveNumber);
+  AddFormat(command, options.format);
+}
+
+// CLI::Range would let NaN through.
+CLI::Validator Fraction() {
+  const auto fault = [](const std::string& text) -> std::string {
+    const double value = ParseNumber<double>(text).value_or(0);
+    if (value >= 1e-6 && value < 1) return "";
+    return fmt::format("\"{}\" is not a number from 0.000001 to below 1", text);
+  };
+  return {fault, "between 0 and 1"};
+}
+
+void AddPersistence(CLI::App& command, double& persistence) {
+  command.add_option("--persistence", persistence, "WRBO's p: the higher, the deeper it looks")
+      ->check(Fraction())
+      ->capture_default_str();
+}
+
+void AddImport(CommandLine& line) {
+  auto [command, options] = line.Add("import", "Add Gin's result files to a store", ImportCommand);
+  command.add_option("PATH", options.paths, "CSV files, or folders named like gsonJFR17CPU")
+      ->required();
+  command.add_option("--cell", options.cell, "The cell, where the path does not name it");
+  AddFormat(command, options.format);
+}
+
+void AddStats(CommandLine& line) {
+  auto [command, options] =
+      line.Add("stats", "Say how far repeats agree, within cells and between them", StatsCommand);
+  command.add_option("PROJECT", options.projects, "Only these projects");
+  AddPersistence(command, options.persistence);
+  command.add_option("--precision", options.precision, "The margin wanted for the top ten shares")
+      ->check(Fraction())
+      ->capture_default_str();
+  AddFormat(command, options.format);
+}
+
+void AddCompare(CommandLine& line) {
+  auto [command, options] = line.Add(
+      "compare", "Say how two cells differ, and whether by more than noise", CompareCommand);
+  command.add_option("FIRST", options.first, "The cell to start from")->required();
+  command.add_option("SECOND", options.second, "The cell in which methods rose or fell")
+      ->required();
+  AddPersistence(command, options.persistence);
+  command.add_option("--limit", options.limit, "The number of methods")->check(CLI::PositiveNumber);
+  AddFormat(command, options.format);
+}
+
+void AddExport(CommandLine& line) {
+  auto [command, options] = line.Add("export", "Write a cell for another tool", ExportCommand);
+  command.add_option("CELL", options.cell, "As in shop/jfr/17/cpu")->required();
+  command.add_option("--as", "gin: a file for each repeat, and a merged list for each set")
+      ->required()
+      ->check(CLI::IsMember({"gin"}));
+  command.add_option("--output", options.output, "The folder to put the cell's folder in")
+      ->required();
   AddFormat(command, options.format);
 }
 
@@ -108,7 +170,8 @@ int Main(int argc, char** argv) {
   StartLogging(false);
   try {
     CommandLine line;
-    for (const auto add : {AddStatus, AddLogs, AddTop}) add(line);
+    for (const auto add : {AddStatus, AddLogs, AddTop, AddImport, AddStats, AddCompare, AddExport})
+      add(line);
     const int status = line.Run(argc, argv);
     if (!std::cout.flush()) throw SystemError("write", "the output");
     return status;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.h"
+#include "coordinator/cli/markup.h"
 
 namespace hotgrid {
 namespace {
@@ -17,49 +18,42 @@ struct Overloaded : Handlers... {
 template <typename... Handlers>
 Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
-size_t Width(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-std::string ForPeople(const Value& value, const Column& column) {
-  return std::visit(
-      Overloaded{[](std::monostate) { return std::string(); },
-                 [](uint64_t number) { return std::to_string(number); },
-                 [&](double x) { return column.show ? column.show(x) : fmt::format("{:.3f}", x); },
-                 [](const std::string& text) { return Printable(text); }},
-      value);
-}
-
-void PrintAligned(const Table& table, std::ostream& out) {
-  const size_t count = table.columns.size();
-  std::vector<std::vector<std::string>> lines(1);
-  std::vector<bool> is_numeric(count);
-  for (const Column& column : table.columns) lines[0].push_back(column.name);
+TextTable ForPeople(const Table& table) {
+  TextTable text{.title = Printable(table.title),
+                 .lines = {{}},
+                 .is_numeric = std::vector<bool>(table.columns.size())};
+  std::vector<std::string> reasons;
+  const auto footnote = [&](const NotDefined& value) {
+    const size_t index = std::ranges::find(reasons, value.reason) - reasons.begin();
+    if (index == reasons.size()) reasons.push_back(value.reason);
+    return fmt::format("n/a({})", index + 1);
+  };
+  for (const Column& column : table.columns) text.lines[0].push_back(Printable(column.name));
   for (const std::vector<Value>& row : table.rows) {
-    std::vector<std::string>& line = lines.emplace_back();
-    for (size_t i = 0; i < count; ++i) {
-      line.push_back(ForPeople(row.at(i), table.columns[i]));
+    std::vector<std::string>& line = text.lines.emplace_back();
+    for (size_t i = 0; i < table.columns.size(); ++i) {
+      const auto& show = table.columns[i].show;
+      line.push_back(
+          std::visit(Overloaded{[](std::monostate) { return std::string(); }, footnote,
+                                [](uint64_t number) { return std::to_string(number); },
+                                [&](double x) { return show ? show(x) : fmt::format("{:.3f}", x); },
+                                [](const std::string& words) { return Printable(words); }},
+                     row.at(i)));
       if (holds_alternative<uint64_t>(row[i]) || holds_alternative<double>(row[i])) {
-        is_numeric[i] = true;
+        text.is_numeric[i] = true;
       }
     }
   }
-  std::vector<size_t> widths(count);
-  for (const std::vector<std::string>& line : lines) {
-    for (size_t i = 0; i < count; ++i) widths[i] = std::max(widths[i], Width(line[i]));
+  for (size_t i = 0; i < reasons.size(); ++i) {
+    text.notes.push_back(fmt::format("({}) undefined: {}.", i + 1, Printable(reasons[i])));
   }
-  for (const std::vector<std::string>& line : lines) {
-    std::string text;
-    for (size_t i = 0; i < count; ++i) {
-      const std::string padding(widths[i] - Width(line[i]), ' ');
-      text += (is_numeric[i] ? padding + line[i] : line[i] + padding) + "  ";
-    }
-    out << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
-  }
+  for (const std::string& note : table.notes) text.notes.push_back(Printable(note));
+  return text;
 }
 
 void PrintCsv(const Table& table, std::ostream& out) {
   const Overloaded field{[](std::monostate) { return std::string(); },
+                         [](const NotDefined&) { return std::string(); },
                          [](const std::string& text) { return CsvField(text); },
                          [](auto number) { return fmt::format("{}", number); }};
   std::vector<std::string> fields;
@@ -75,6 +69,7 @@ void PrintCsv(const Table& table, std::ostream& out) {
 void PrintJson(const Table& table, std::ostream& out) {
   using Json = nlohmann::ordered_json;
   const Overloaded to_json{[](std::monostate) { return Json(); },
+                           [](const NotDefined&) { return Json(); },
                            [](const std::string& text) { return Json(ValidUtf8(text)); },
                            [](auto number) { return Json(number); }};
   std::string_view separator = "\n  ";
@@ -111,11 +106,22 @@ std::string CsvField(std::string_view text) {
 void Print(const Table& table, Format format, std::ostream& out) {
   switch (format) {
     case Format::kTable:
-      return PrintAligned(table, out);
+      return PrintAligned(ForPeople(table), out);
     case Format::kCsv:
       return PrintCsv(table, out);
     case Format::kJson:
       return PrintJson(table, out);
+    case Format::kMarkdown:
+      return PrintMarkdown(ForPeople(table), out);
+    case Format::kLatex:
+      return PrintLatex(ForPeople(table), out);
+  }
+}
+
+void PrintAll(const std::vector<Table>& tables, Format format, std::ostream& out) {
+  for (const Table& table : tables) {
+    if (&table != &tables.front()) out << "\n\n";
+    Print(table, format, out);
   }
 }
 

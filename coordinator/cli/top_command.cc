@@ -1,125 +1,164 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include "common/error.h"
-#include "common/profile/labels.h"
-#include "common/profile/reader.h"
 #include "common/text.h"
-#include "coordinator/cli/cell_status.h"
+#include "coordinator/analysis/call_graph.h"
+#include "coordinator/analysis/shares.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/cli/store_path.h"
-#include "coordinator/store/results.h"
+#include "coordinator/cli/figures.h"
+#include "coordinator/cli/top_source.h"
 
 namespace hotgrid {
 namespace {
 
-constexpr size_t kRowsInTable = 20;
+using analysis::Figure;
+using analysis::InclusiveShares;
 
-// The lists to pool: one for each repeat of a cell, or one for a file.
-struct Lists {
-  std::string unit;
-  std::vector<Ranking> rankings;
-};
-
-Attribution WithFlags(Attribution attribution, const TopOptions& options) {
-  if (!options.packages.empty()) {
-    attribution.packages = options.packages;
-    attribution.credit = Credit::kProject;
-  }
-  if (!options.attribute.empty()) attribution.credit = ParseCredit(options.attribute).value();
-  if (!options.packages.empty() && attribution.credit != Credit::kProject) {
-    throw InputError("--package says what the project's code is, so it needs --attribute project");
-  }
-  return attribution;
+size_t RowLimit(const TopOptions& options) {
+  return options.limit.value_or(IsForPeople(options.format) ? kRowsForPeople : SIZE_MAX);
 }
 
-Lists ListsOfFile(const TopOptions& options) {
-  const Attribution attribution = WithFlags({.credit = Credit::kLeaf}, options);
-  if (attribution.credit == Credit::kProject && attribution.packages.empty()) {
-    throw InputError("a recording does not say which code is the project's; add --package");
-  }
-  const Recorded recorded = ReadRecording(options.cell_or_file, ParseMetric(options.metric));
-  for (const std::string& warning : recorded.warnings) spdlog::warn("{}", warning);
-  return {recorded.profile.unit, {Rank(Labeller({}).Label(recorded.profile), attribution)}};
+Figure SpeedUpBound(const analysis::Cell& cell, const Figure& inclusive_share) {
+  if (cell.metric != Metric::kCpu) return analysis::Undefined{"the weights are not time"};
+  return inclusive_share ? analysis::SpeedUpBound(*inclusive_share) : inclusive_share;
 }
 
-Lists ListsOfCell(const TopOptions& options) {
-  const Store store = Store::OpenToRead(ExistingStorePath(options.store));
-  const StoredCell cell = GetCurrentCell(store, options.cell_or_file);
-  if (!options.metric.empty() && Split(cell.name, '/').at(3) != options.metric) {
-    throw InputError("{} does not measure {}; a cell's name gives its metric", cell.name,
-                     options.metric);
-  }
-  if (cell.repeats.empty()) {
-    throw Error("{} has no repeat yet; `hotgrid status` says why", cell.name);
-  }
-  LogWarnings(store, cell);
+std::string Times(double factor) { return fmt::format("{:.2f}x", factor); }
 
-  const bool as_stored = options.attribute.empty() && options.packages.empty();
-  Lists lists{cell.unit};
-  for (StoredRepeat& repeat : ReadRepeats(store, cell.key)) {
-    if (as_stored) {
-      lists.rankings.push_back(std::move(repeat.ranking));
-      continue;
+void DropColumnsWithoutFigures(Table& table) {
+  for (size_t i = table.columns.size(); i-- > 0 && !table.rows.empty();) {
+    const auto lacks = [&](const auto& row) { return holds_alternative<NotDefined>(row[i]); };
+    if (!std::ranges::all_of(table.rows, lacks)) continue;
+    table.columns.erase(table.columns.begin() + static_cast<ptrdiff_t>(i));
+    for (std::vector<Value>& row : table.rows) row.erase(row.begin() + static_cast<ptrdiff_t>(i));
+  }
+}
+
+void PrintList(const TopSource& source, const InclusiveShares& inclusive,
+               const TopOptions& options) {
+  const analysis::Cell& cell = source.cell;
+  Table table{{{"rank"},
+               {"method"},
+               {"samples"},
+               {"weight"},
+               {"share", Percent},
+               {"repeats"},
+               {"low", Percent},
+               {"high", Percent},
+               {"samples_error", Whole},
+               {"inclusive", Percent},
+               {"max_speedup", Times}}};
+  for (const analysis::MethodShare& method : PooledShares(cell)) {
+    if (table.rows.size() == RowLimit(options)) break;
+    const std::string& label = cell.methods[method.method];
+    const Value error = cell.repeats.size() == 1
+                            ? Value(std::sqrt(static_cast<double>(method.tally.samples)))
+                            : NotDefined{"the repeats give an interval"};
+    table.rows.push_back({table.rows.size() + 1, label, method.tally.samples, method.tally.weight,
+                          ValueOf(method.share), method.appearances,
+                          ValueOf(method.interval.Part(&analysis::Interval::low)),
+                          ValueOf(method.interval.Part(&analysis::Interval::high)), error,
+                          ValueOf(inclusive.ShareOf(label)),
+                          ValueOf(SpeedUpBound(cell, inclusive.ShareOf(label)))});
+  }
+  if (IsForPeople(options.format)) DropColumnsWithoutFigures(table);
+  Print(table, options.format, std::cout);
+  std::cout.flush();
+
+  spdlog::info("{} of {}, from {} in {}; weights are in {}", table.rows.size(),
+               Count(cell.methods.size(), "method"), Count(cell.Total().samples, "sample"),
+               Count(cell.repeats.size(), "repeat"), cell.unit);
+  if (cell.repeats.size() > 1) spdlog::info("low to high is the share's 95% interval over repeats");
+  for (const auto& [reason, tally] : source.dropped) {
+    spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
+  }
+}
+
+// The label that is `wanted`, or else the only one that has it as its name, or else as any part.
+std::string FindMethod(const InclusiveShares& inclusive, const std::string& wanted) {
+  constexpr size_t kMostListed = 10;
+  if (inclusive.by_label().contains(wanted)) return wanted;
+  for (const std::string& part : {"." + wanted + "(", wanted}) {
+    std::vector<std::string> found;
+    for (const auto& [label, tally] : inclusive.by_label()) {
+      if (("." + label).find(part) != std::string::npos) found.push_back(label);
     }
-    const std::optional<Profile> profile = ReadProfile(store, repeat.key);
-    if (!profile) {
-      throw InputError("{} has no stacks, which --attribute and --package need", cell.name);
-    }
-    lists.rankings.push_back(Rank(*profile, WithFlags(cell.attribution, options)));
+    if (found.size() == 1) return found.front();
+    if (found.empty()) continue;
+    const size_t count = found.size();
+    found.resize(std::min(count, kMostListed));
+    std::ranges::transform(found, found.begin(), Printable);
+    throw InputError("{} methods match \"{}\"; give more of the name, as in\n  {}", count, wanted,
+                     Join(found, "\n  "));
   }
-  return lists;
+  throw InputError("no stack has a method that matches \"{}\"", wanted);
 }
 
-bool NamesFile(const std::string& argument) {
-  if (fs::exists(argument) && !fs::is_directory(argument)) return true;
-  if (!fs::path(argument).has_extension()) return false;
-  throw InputError("there is no file {}", argument);
+void PrintMethod(const TopSource& source, const InclusiveShares& inclusive,
+                 const TopOptions& options) {
+  analysis::Neighbours method{.label = FindMethod(inclusive, *options.method)};
+  source.for_each_profile([&](const Profile& profile) { method.Add(profile); });
+  std::map<std::string, Tally> lines;
+  for (const auto& [line, tally] : method.lines) {
+    lines[line == 0 ? "(unknown)" : std::to_string(line)] = tally;
+  }
+
+  Table table{.columns = {{"relation"}, {"name"}, {"samples"}, {"weight"}, {"share", Percent}},
+              .title = method.label};
+  const auto add = [&](const std::string& relation, const std::map<std::string, Tally>& tallies) {
+    std::vector<std::pair<std::string, Tally>> rows(tallies.begin(), tallies.end());
+    std::ranges::stable_sort(rows, std::greater(), [](auto& row) { return row.second.weight; });
+    if (rows.size() > RowLimit(options)) {
+      table.notes.push_back(fmt::format("{} not shown; --limit sets that.",
+                                        Count(rows.size() - RowLimit(options), relation)));
+      rows.resize(RowLimit(options));
+    }
+    const auto whole = static_cast<double>(method.inclusive.weight);
+    for (const auto& [name, tally] : rows) {
+      const Value share = whole > 0 ? Value(static_cast<double>(tally.weight) / whole)
+                                    : NotDefined{"the method has no weight"};
+      table.rows.push_back({relation, name, tally.samples, tally.weight, share});
+    }
+  };
+  add("caller", method.callers);
+  add("callee", method.callees);
+  add("line", lines);
+
+  std::string summary = fmt::format("Shares are of the {} with this method on the stack",
+                                    Count(method.inclusive.samples, "sample"));
+  const Figure share = inclusive.ShareOf(method.label);
+  if (share) summary += fmt::format(", which are {} of the profile", Percent(*share));
+  if (const Figure bound = SpeedUpBound(source.cell, share)) {
+    summary += fmt::format(". Removing it would gain at most {}", Times(*bound));
+  }
+  table.notes.push_back(summary + ". A line's share includes what it calls.");
+  Print(table, options.format, std::cout);
+  std::cout.flush();
 }
 
 }  // namespace
 
 int TopCommand(const TopOptions& options) {
-  const Lists lists = NamesFile(options.cell_or_file) ? ListsOfFile(options) : ListsOfCell(options);
-
-  struct Pooled {
-    Tally tally;
-    uint64_t repeats = 0;
-  };
-  std::map<std::string, Pooled> by_label;
-  std::map<std::string, Tally> dropped;
-  Tally attributed;
-  for (const Ranking& ranking : lists.rankings) {
-    attributed += ranking.attributed;
-    for (const auto& [reason, tally] : ranking.dropped) dropped[reason] += tally;
-    for (const HotMethod& method : ranking.methods) {
-      by_label[method.label].tally += method.tally;
-      ++by_label[method.label].repeats;
-    }
+  if (options.method && (!options.attribute.empty() || !options.packages.empty())) {
+    throw InputError("--method reads whole stacks, so --attribute and --package do not apply");
   }
-  std::vector<std::pair<std::string, Pooled>> methods(by_label.begin(), by_label.end());
-  std::ranges::stable_sort(methods, std::greater(), [](auto& m) { return m.second.tally.weight; });
-
-  const size_t limit = options.limit > 0                  ? options.limit
-                       : options.format == Format::kTable ? kRowsInTable
-                                                          : methods.size();
-  Table table{{{"rank"}, {"method"}, {"samples"}, {"weight"}, {"share", Percent}, {"repeats"}}};
-  for (const auto& [label, pooled] : methods) {
-    if (table.rows.size() == limit) break;
-    const double share =
-        static_cast<double>(pooled.tally.weight) / static_cast<double>(attributed.weight);
-    table.rows.push_back({table.rows.size() + 1, label, pooled.tally.samples, pooled.tally.weight,
-                          share, pooled.repeats});
+  const TopSource source = OpenTopSource(options);
+  InclusiveShares inclusive;
+  if (source.for_each_profile) {
+    source.for_each_profile([&](const Profile& profile) { inclusive.Add(profile); });
   }
-  Print(table, options.format, std::cout);
-  std::cout.flush();
-  spdlog::info("{} of {}, from {} in {}; weights are in {}", table.rows.size(),
-               Count(methods.size(), "method"), Count(attributed.samples, "sample"),
-               Count(lists.rankings.size(), "repeat"), lists.unit);
-  for (const auto& [reason, tally] : dropped) {
-    spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
+  options.method ? PrintMethod(source, inclusive, options) : PrintList(source, inclusive, options);
+
+  constexpr double kNotable = 0.01;
+  if (inclusive.has_callers() && inclusive.TruncatedShare() >= kNotable) {
+    spdlog::warn(
+        "{} of the profile is in stacks that were cut off, so an inclusive share may be "
+        "too low by as much",
+        Percent(inclusive.TruncatedShare()));
   }
   return kExitDone;
 }

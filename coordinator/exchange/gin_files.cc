@@ -61,12 +61,13 @@ class Finder {
     if (!folders_.insert(fs::canonical(folder)).second) return;
     const std::optional<CellName> cell = given_ ? given_ : CellOfPath(folder);
     size_t csv_files = 0;
-    size_t subfolders = 0;
+    std::vector<fs::path> subfolders;
     for (const fs::path& entry : ListFolder(folder)) {
       if (IsHidden(entry)) continue;
       if (fs::is_directory(entry)) {
-        ++subfolders;
-        given_ ? PassOver(entry, "with --cell, folders inside are not read") : AddFolder(entry);
+        subfolders.push_back(entry);
+      } else if (IsMergedList(entry.filename().native())) {
+        PassOver(entry, "it is a merged list, and no repeat");
       } else if (IsCsv(entry)) {
         ++csv_files;
         if (cell) AddFile(entry, *cell);
@@ -74,10 +75,15 @@ class Finder {
         PassOver(entry, "it is no CSV file");
       }
     }
-    if (csv_files == 0 && (cell || subfolders == 0)) PassOver(folder, "it has no CSV files");
+    if (csv_files == 0 && subfolders.empty()) PassOver(folder, "it has no CSV files");
     if (csv_files > 0 && !cell) {
       PassOver(folder, fmt::format("its name gives no cell for its {}; {}",
                                    Count(csv_files, "CSV file"), kHowToName));
+    }
+    // Several folders are likely several cells, which one name must not swallow.
+    const bool descend = !given_ || (csv_files == 0 && subfolders.size() == 1);
+    for (const fs::path& inner : subfolders) {
+      descend ? AddFolder(inner) : PassOver(inner, "with --cell, name each folder to be read");
     }
   }
 

@@ -26,7 +26,7 @@ struct GinFiles {
 };
 
 // Looks through folders at any depth. A file's cell is the one that its folder's name gives. `cell`
-// overrides that, for the files that are named and for those right inside a folder that is named.
+// overrides that, and then only one folder of files is read for each path.
 // Throws InputError if nothing is found, or if a file's cell or repeat is not clear.
 GinFiles FindGinFiles(const std::vector<fs::path>& paths, const std::optional<CellName>& cell);
 

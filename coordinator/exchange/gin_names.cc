@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "coordinator/analysis/sets.h"
 
 namespace hotgrid {
 namespace {
@@ -100,6 +101,16 @@ std::optional<int> RepeatOfFile(std::string_view file_name) {
 std::string FileOfRepeat(const CellName& cell, int repeat) {
   return fmt::format("{}.{}Profiler_output_{}.csv", cell.project,
                      cell.metric == Metric::kMemory ? "Memory" : "", repeat);
+}
+
+std::string FileOfMergedList(const CellName& cell, std::string_view set) {
+  return fmt::format("{}.merged_{}.csv", cell.project, set);
+}
+
+bool IsMergedList(std::string_view file_name) {
+  return std::ranges::any_of(analysis::kMethodSets, [&](analysis::MethodSet set) {
+    return file_name.ends_with(FileOfMergedList({}, NameOf(set)));
+  });
 }
 
 }  // namespace hotgrid

@@ -37,4 +37,8 @@ std::optional<int> RepeatOfFile(std::string_view file_name);
 
 std::string FileOfRepeat(const CellName& cell, int repeat);
 
+// A list that pools the repeats lies beside them, as gson.merged_union.csv.
+std::string FileOfMergedList(const CellName& cell, std::string_view set);
+bool IsMergedList(std::string_view file_name);
+
 }  // namespace hotgrid

@@ -131,6 +131,17 @@ StoredCell GetCurrentCell(const Store& store, const std::string& name) {
   throw InputError("{} has no cell \"{}\"{}", store.path().filename().native(), name, hint);
 }
 
+CellKey ImportedCell(Store& store, const std::string& name) {
+  const std::optional<StoredCell> cell = FindCurrentCell(store, name);
+  if (!cell) return store.db().Insert(sql::kAddImportedCell, name);
+  if (cell->recipe) {
+    throw InputError(
+        "{} is a measured cell, which imported results cannot join; use another --cell or --store",
+        name);
+  }
+  return cell->key;
+}
+
 StoredCell GetCell(const Store& store, CellKey key) {
   return SelectCells(store, sql::kCellByKey, key).at(0);
 }

@@ -49,6 +49,10 @@ StoredCell GetCell(const Store& store, CellKey key);
 std::optional<StoredCell> FindVersion(const Store& store, const std::string& name,
                                       const proto::Recipe& recipe);
 
+// The imported cell of this name, which is added if need be. Throws InputError where the name
+// belongs to a measured cell.
+CellKey ImportedCell(Store& store, const std::string& name);
+
 // What a matrix wants of one cell.
 struct CellRequest {
   std::string name;

@@ -41,3 +41,6 @@ INSERT INTO warning (cell_id, text) SELECT ?2, text FROM warning WHERE cell_id =
 
 -- name: Warnings
 SELECT text FROM warning WHERE cell_id = ?1 ORDER BY rowid;
+
+-- name: AddImportedCell
+INSERT INTO cell (name) VALUES (?1);

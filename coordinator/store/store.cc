@@ -96,6 +96,15 @@ Store Store::OpenToWrite(const fs::path& path) {
   return store;
 }
 
+void Store::Discard() && {
+  db_.reset();
+  fs::remove(path_);
+  fs::remove(RunFolder() / "lock");
+  // Stays if a worker's state is in it.
+  std::error_code not_empty;
+  fs::remove(RunFolder(), not_empty);
+}
+
 bool Store::IsBeingWritten() const { return FileLock::IsHeld(RunFolder() / "lock"); }
 
 fs::path Store::RunFolder() const { return path_.native() + ".run"; }

@@ -41,6 +41,9 @@ class Store {
   // another is part of it.
   void Transaction(const std::function<void()>& changes);
 
+  // Removes a store that is open to write. For one that was created for work that then failed.
+  void Discard() &&;
+
   // For store/ alone.
   Database& db() const { return *db_; }
 

@@ -87,8 +87,8 @@ TEST(Figures, IntervalOfAShareAndTheRepeatsToNarrowIt) {
   EXPECT_NEAR(shares[0].interval->low, 0.351586, 1e-6);
   EXPECT_NEAR(shares[0].interval->high, 0.848414, 1e-6);
   // t(16) / sqrt(17) is 0.514, and t(17) / sqrt(18) is 0.497.
-  EXPECT_EQ(PrecisionOf(cell, shares, 0.05)->repeats_needed, 18);
-  EXPECT_EQ(PrecisionOf(cell, shares, 0.3)->repeats_needed, 3);
+  EXPECT_EQ(PrecisionOf(cell, shares, 0.05)->more_repeats, 15);
+  EXPECT_EQ(PrecisionOf(cell, shares, 0.3)->more_repeats, 0);
   // A variance of 100, where sampling gives 100 * 0.6 * 0.4.
   EXPECT_NEAR(*Dispersion(cell, shares), 100.0 / 24, 1e-12);
 }
@@ -155,7 +155,11 @@ TEST(Figures, ARecursiveMethodCountsOnceForEachSample) {
   Neighbours walk{.label = "walk"};
   walk.Add(profile);
   EXPECT_EQ(walk.inclusive.weight, 6U);
-  EXPECT_EQ(*SpeedUpBound(1.0 * walk.inclusive.weight / walk.all.weight), 4);
+  InclusiveShares shares;
+  shares.Add(profile);
+  EXPECT_EQ(*shares.ShareOf("walk"), 0.75);
+  EXPECT_EQ(shares.TruncatedShare(), 0.125);
+  EXPECT_EQ(*SpeedUpBound(0.75), 4);
   EXPECT_THAT(walk.callers,
               ElementsAre(Pair("(stack cut off)", Tally{1, 1}), Pair("main", Tally{5, 5})));
   EXPECT_THAT(walk.callees, ElementsAre(Pair("(self)", Tally{1, 1}), Pair("visit", Tally{5, 5})));

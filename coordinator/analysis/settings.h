@@ -1,0 +1,18 @@
+#pragma once
+
+namespace hotgrid::analysis {
+
+// Gives the top ten ranks 86% of the weight.
+inline constexpr double kStudyPersistence = 0.9;
+// One point of share either way.
+inline constexpr double kUsualPrecision = 0.01;
+
+// What the user may choose.
+struct Settings {
+  // Between 0 and 1. The higher, the deeper into the lists an overlap looks.
+  double persistence = kStudyPersistence;
+  // The half-width that the intervals of the top shares should have. At least 1e-6.
+  double precision = kUsualPrecision;
+};
+
+}  // namespace hotgrid::analysis

@@ -1,0 +1,56 @@
+#include "coordinator/analysis/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace hotgrid::analysis {
+namespace {
+
+// The samples needed are known only within a factor of two, so more digits would mislead.
+double TwoDigits(double value) {
+  const double step = std::pow(10, std::max(std::floor(std::log10(value)) - 1, 0.0));
+  return std::round(value / step) * step;
+}
+
+std::string AdviceOnSamples(const Consistency& cell) {
+  if (!cell.samples_needed) return "take more samples";
+  const SamplesNeeded& needed = *cell.samples_needed;
+  const double low = needed.more_than / cell.samples_per_repeat;
+  if (!needed.at_most) {
+    return fmt::format("go by shares: {:.0f} times the samples would not settle the order", low);
+  }
+  const double high = *needed.at_most / cell.samples_per_repeat;
+  return fmt::format("take {:.0f} to {:.0f} times the samples ({:.0f} to {:.0f} a repeat)", low,
+                     high, TwoDigits(needed.more_than), TwoDigits(*needed.at_most));
+}
+
+}  // namespace
+
+std::string_view NameOf(Verdict verdict) {
+  constexpr std::array<std::string_view, 3> kNames = {"stable", "varies between runs",
+                                                      "short of samples"};
+  return kNames.at(static_cast<size_t>(verdict));
+}
+
+std::string_view MeaningOf(Verdict verdict) {
+  constexpr std::array<std::string_view, 3> kMeanings = {
+      "two repeats typically overlap by 0.9 or more, so they rank the hot methods alike.",
+      "the top ten's counts vary over twice as much as sampling explains, so the runs themselves "
+      "differ, as through the JIT compiler, threads or a busy machine. Sampling faster will not "
+      "help. Raise \"forks\" to average over runs, and use a quiet machine.",
+      "the repeats disagree, but about as much as chance makes them with so few samples. Raise "
+      "\"forks\", shorten the profiler's interval, or lengthen the workload."};
+  return kMeanings.at(static_cast<size_t>(verdict));
+}
+
+std::string AdviceOn(const Consistency& cell) {
+  if (cell.repeats < 2) return "raise \"repeats\": one says nothing about noise";
+  if (!cell.verdict) return "check the workload: the repeats have next to no samples";
+  if (*cell.verdict == Verdict::kShortOfSamples) return AdviceOnSamples(cell);
+  if (*cell.verdict == Verdict::kVariesBetweenRuns) return "pool more runs into each repeat";
+  return "use the ranking";
+}
+
+}  // namespace hotgrid::analysis

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "coordinator/analysis/consistency.h"
+
+// A cell's verdict in plain words.
+
+namespace hotgrid::analysis {
+
+// "stable", "varies between runs" or "short of samples".
+std::string_view NameOf(Verdict verdict);
+
+// What the verdict means and what helps, in a few sentences that fit any cell.
+std::string_view MeaningOf(Verdict verdict);
+
+// What to do about this cell, as a clause: "take 4 to 8 times the samples (150 to 300 a repeat)".
+std::string AdviceOn(const Consistency& cell);
+
+}  // namespace hotgrid::analysis

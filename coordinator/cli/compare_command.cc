@@ -1,0 +1,191 @@
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "common/error.h"
+#include "common/text.h"
+#include "coordinator/analysis/changes.h"
+#include "coordinator/cli/cell_data.h"
+#include "coordinator/cli/cell_tables.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/figures.h"
+#include "coordinator/cli/pair_tables.h"
+#include "coordinator/cli/statistic_rows.h"
+#include "coordinator/cli/store_path.h"
+
+namespace hotgrid {
+namespace {
+
+using analysis::Maybe;
+using analysis::MethodChange;
+using analysis::RankingDifference;
+using analysis::WelchTest;
+
+struct Comparison {
+  Consistencies cells;
+  std::string unit;
+  analysis::Agreement agreement;
+  Maybe<RankingDifference> rankings;
+  analysis::TotalChange total;
+  Maybe<std::vector<MethodChange>> changes;
+  std::vector<std::string> caveats = {};
+};
+
+Comparison Compare(const analysis::Cell& a, const analysis::Cell& b, double persistence) {
+  Comparison result{{ConsistencyOf(a, {persistence}), ConsistencyOf(b, {persistence})},
+                    a.unit,
+                    AgreementOf(analysis::Side(a), analysis::Side(b), persistence),
+                    TestRankings(a, b, persistence),
+                    ChangeOfTotal(a, b),
+                    MethodChanges(a, b)};
+  if (const auto notice = ConfounderNotice(result.agreement)) result.caveats.push_back(*notice);
+  if (a.provenance && b.provenance && a.provenance->jobs == 1 && b.provenance->jobs == 1) {
+    result.caveats.emplace_back(
+        "Each cell came from one job, so the difference includes the build and the boot. To tell "
+        "them apart, set \"batch\" below \"repeats\", with \"order: shuffled\".");
+  }
+  if (a.inclusive != b.inclusive) {
+    result.caveats.emplace_back(
+        "Only one cell has inclusive credit, so the shares differ by that.");
+  }
+  return result;
+}
+
+std::string RankingFinding(const Maybe<RankingDifference>& test) {
+  if (!test) return fmt::format("The test of the rankings is undefined: {}.", test.reason());
+  const std::string_view finding =
+      test->least_p > analysis::kSignificance ? "The repeats are too few to tell the rankings apart"
+      : test->p <= analysis::kSignificance    ? "The rankings differ by more than noise"
+                                              : "The rankings differ by no more than noise";
+  return fmt::format(
+      "{} (permutation test, p = {:.4f}). Thinned to {:.0f} samples each, repeats overlap by "
+      "{:.3f} within a cell and by {:.3f} between the cells.",
+      finding, test->p, test->samples, test->within, test->between);
+}
+
+std::string TotalFinding(const analysis::TotalChange& total, const std::string& unit) {
+  const std::string amounts =
+      fmt::format("A repeat's total weight goes from {:.0f} to {:.0f}", total.before, total.after);
+  if (!total.test)
+    return fmt::format("{}. Its test is undefined: {}.", amounts, total.test.reason());
+  return fmt::format(
+      "{} {} (95% interval of the change: {:+.0f} to {:+.0f}). That compares cost only if the "
+      "profiler and its settings are the same.",
+      amounts, unit, total.test->interval.low, total.test->interval.high);
+}
+
+std::string Points(double change) { return fmt::format("{:+.1f}", 100 * change); }
+
+// Changes that are more than noise come first.
+Table ChangeTable(std::vector<MethodChange> changes, size_t limit) {
+  const auto noise = std::stable_partition(changes.begin(), changes.end(),
+                                           [](const MethodChange& c) { return c.beyond_noise(); });
+  Table table{.columns = {{"first", Percent},
+                          {"second", Percent},
+                          {"change", Points},
+                          {"95% interval"},
+                          {"p", PValue},
+                          {"finding"},
+                          {"method"}},
+              .title = "Methods that rose or fell"};
+  for (const MethodChange& method : changes) {
+    if (table.rows.size() == limit) break;
+    const std::string finding = !method.corrected_p      ? "untested"
+                                : !method.beyond_noise() ? "within noise"
+                                : method.change() > 0    ? "rose"
+                                                         : "fell";
+    table.rows.push_back({method.share_before, method.share_after, method.change(),
+                          RangeOf(method.test.Part(&WelchTest::interval), Points),
+                          ValueOf(method.corrected_p), finding, method.method});
+  }
+  table.notes = {
+      fmt::format("{} of {} changed by more than noise. The table has {}; --limit sets that.",
+                  noise - changes.begin(), Count(changes.size(), "method"), table.rows.size()),
+      "first, second: the mean share in each cell. change: in points of share, so when one method "
+      "falls, the others rise. p: Welch's t-test, with Holm's correction for the number of "
+      "methods; the intervals are not corrected."};
+  return table;
+}
+
+std::vector<Table> TablesForPeople(const Comparison& comparison, const CompareOptions& options) {
+  Table cells = VerdictTable(comparison.cells);
+  cells.title = fmt::format("From {} to {}", options.first, options.second);
+  cells.notes = {RankingFinding(comparison.rankings),
+                 TotalFinding(comparison.total, comparison.unit)};
+  cells.notes.insert(cells.notes.end(), comparison.caveats.begin(), comparison.caveats.end());
+
+  std::vector<Table> tables = {std::move(cells)};
+  if (comparison.changes)
+    tables.push_back(ChangeTable(*comparison.changes, options.limit.value_or(kRowsForPeople)));
+  tables.push_back(AgreementTable(comparison.agreement, options.persistence));
+  return tables;
+}
+
+void AddChange(const MethodChange& method, StatisticRows& rows) {
+  rows.Add("share_cell", method.share_before);
+  rows.Add("share_other", method.share_after);
+  rows.Add("share_change", method.change());
+  rows.AddInterval("share_change", method.test.Part(&WelchTest::interval));
+  rows.Add("share_change_p", method.test.Part(&WelchTest::p));
+  rows.Add("share_change_p_holm", method.corrected_p);
+  rows.Add("weight_cell", method.weight_before);
+  rows.Add("weight_other", method.weight_after);
+}
+
+// The rows of `stats` and those of the tests, with one more column that names a row's method.
+Table Statistics(const Comparison& comparison, size_t limit) {
+  Table table = EmptyStatistics();
+  for (const analysis::Consistency& cell : comparison.cells) AddStatistics(cell, table);
+  AddStatistics(comparison.agreement, table);
+
+  StatisticRows rows(table, comparison.agreement.cell, comparison.agreement.other);
+  rows.In(analysis::MethodSet::kUnion);
+  rows.Add("permutation_p", comparison.rankings.Part(&RankingDifference::p));
+  rows.Add("permutation_least_p", comparison.rankings.Part(&RankingDifference::least_p));
+  rows.Add("thinned_samples", comparison.rankings.Part(&RankingDifference::samples));
+  rows.Add("thinned_wrbo_within_mean", comparison.rankings.Part(&RankingDifference::within));
+  rows.Add("thinned_wrbo_between_mean", comparison.rankings.Part(&RankingDifference::between));
+  rows.Add("total_weight_cell", comparison.total.before);
+  rows.Add("total_weight_other", comparison.total.after);
+  rows.AddInterval("total_weight_change", comparison.total.test.Part(&WelchTest::interval));
+  rows.Add("total_weight_change_p", comparison.total.test.Part(&WelchTest::p));
+
+  table.columns.push_back({"method"});
+  size_t named = 0;
+  const auto name_new_rows = [&](const std::string& method) {
+    for (; named < table.rows.size(); ++named) table.rows[named].emplace_back(method);
+  };
+  name_new_rows("");
+  if (!comparison.changes) return table;
+  for (size_t i = 0; i < std::min(limit, comparison.changes->size()); ++i) {
+    AddChange((*comparison.changes)[i], rows);
+    name_new_rows((*comparison.changes)[i].method);
+  }
+  return table;
+}
+
+}  // namespace
+
+int CompareCommand(const CompareOptions& options) {
+  const Store store = Store::OpenToRead(ExistingStorePath(options.store));
+  const StoredCell first = GetCellWithResults(store, options.first);
+  const StoredCell second = GetCellWithResults(store, options.second);
+  if (first.key == second.key) {
+    throw InputError("give two different cells; `hotgrid stats` compares the repeats of {}",
+                     first.name);
+  }
+  const analysis::Cell before = LoadCell(store, first);
+  const Comparison comparison = Compare(before, LoadCell(store, second), options.persistence);
+  if (!comparison.changes) spdlog::warn("no shares to compare: {}", comparison.changes.reason());
+
+  if (IsForPeople(options.format)) {
+    PrintAll(TablesForPeople(comparison, options), options.format, std::cout);
+  } else {
+    Print(Statistics(comparison, options.limit.value_or(SIZE_MAX)), options.format, std::cout);
+    for (const std::string& caveat : comparison.caveats) spdlog::warn("{}", Printable(caveat));
+  }
+  return kExitDone;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,30 @@
+#include "coordinator/cli/figures.h"
+
+#include <fmt/core.h>
+
+namespace hotgrid {
+
+Value ValueOf(const analysis::Figure& figure) {
+  return figure ? Value(*figure) : NotDefined{figure.reason()};
+}
+
+Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (*show)(double)) {
+  if (!interval) return NotDefined{interval.reason()};
+  return fmt::format("{} to {}", show(interval->low), show(interval->high));
+}
+
+Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats) {
+  const Value range = RangeOf(overlap.interval, TwoDecimals);
+  if (!overlap.interval || repeats >= analysis::kRepeatsForSoundInterval) return range;
+  return "approx. " + std::get<std::string>(range);
+}
+
+std::string Whole(double number) { return fmt::format("{:.0f}", number); }
+
+std::string TwoDecimals(double number) { return fmt::format("{:.2f}", number); }
+
+std::string ThreeDecimals(double number) { return fmt::format("{:.3f}", number); }
+
+std::string PValue(double p) { return p < 0.001 ? "<0.001" : ThreeDecimals(p); }
+
+}  // namespace hotgrid

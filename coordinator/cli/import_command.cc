@@ -1,0 +1,132 @@
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "common/error.h"
+#include "common/text.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/store_path.h"
+#include "coordinator/exchange/counts.h"
+#include "coordinator/exchange/gin_csv.h"
+#include "coordinator/exchange/gin_files.h"
+#include "coordinator/exchange/oddities.h"
+#include "coordinator/store/results.h"
+
+namespace hotgrid {
+namespace {
+
+fs::path TargetStore(const std::string& flag) {
+  const auto is_store = [](const fs::path& file) { return file.extension() == ".db"; };
+  return std::ranges::any_of(ListFolder(kResultsFolder), is_store) ? ExistingStorePath(flag)
+                                                                   : StorePathFor(flag, "imported");
+}
+
+GinList ReadGinFile(const fs::path& path) {
+  std::string bytes;
+  try {
+    bytes = ReadFile(path);
+  } catch (const Error& error) {
+    throw InputError("{}", error.what());
+  }
+  return ReadGinCsv(std::move(bytes), path.native());
+}
+
+// Works inside one transaction, and holds back what it has to say until that is committed.
+class Importer {
+ public:
+  explicit Importer(Store& store) : store_(store) {}
+
+  void Add(const GinCellFiles& files) {
+    const std::string name = files.cell.Text();
+    const CellKey cell = ImportedCell(store_, name);
+    // Gin counts bytes, objects or events for memory, and its files do not say which.
+    const std::string unit = files.cell.metric == Metric::kCpu ? "samples" : "counts";
+
+    RepeatDigests digests;
+    uint64_t total = 0;
+    for (const StoredRepeat& repeat : ReadRepeats(store_, cell)) {
+      digests[static_cast<int>(repeat.number)] = DigestOfList(repeat.ranking);
+      total += repeat.ranking.attributed.weight;
+    }
+    uint64_t added = 0;
+    for (const auto& [number, path] : files.repeats) {
+      const GinList list = ReadGinFile(path);
+      warnings_.insert(warnings_.end(), list.warnings.begin(), list.warnings.end());
+      const std::string digest = DigestOfList(list.ranking);
+      if (digests.emplace(number, digest).first->second != digest) {
+        throw InputError(
+            "{}: the store has another list as repeat {} of {}; give the file a new number, or "
+            "use another --cell or --store",
+            path.native(), number, name);
+      }
+      if (!AddRepeat(store_, cell, number, unit, list.ranking)) continue;
+      ++added;
+      total += list.ranking.attributed.weight;
+      if (total > kLargestCount) {
+        throw InputError("{}: the counts of {} add up to more than the limit of 2^63 - 1",
+                         path.native(), name);
+      }
+    }
+    WarnAbout(cell, name, digests);
+    table_.rows.push_back({name, added, files.repeats.size() - added, digests.size()});
+    added_ += added;
+  }
+
+  void Report(Format format) {
+    Print(table_, format, std::cout);
+    std::cout.flush();
+    std::map<std::string, size_t> counts;
+    for (const StoredCell& cell : CurrentCells(store_)) {
+      if (!cell.recipe) counts[cell.name] = cell.repeats.size();
+    }
+    for (std::string& warning : UnequalRepeatCounts(counts))
+      warnings_.push_back(std::move(warning));
+    for (const std::string& warning : warnings_) spdlog::warn("{}", Printable(warning));
+    spdlog::info("added {} to {}", Count(added_, "repeat"), fs::proximate(store_.path()).native());
+  }
+
+ private:
+  void WarnAbout(CellKey cell, const std::string& name, const RepeatDigests& digests) {
+    // Copies flatter every later figure, so the store keeps this warning. A gap may yet be filled.
+    for (const std::string& warning : IdenticalRepeats(digests)) {
+      AddWarning(store_, cell, warning);
+      warnings_.push_back(fmt::format("{}: {}", name, warning));
+    }
+    if (const std::optional<std::string> gaps = GapsInNumbering(digests)) {
+      warnings_.push_back(fmt::format("{}: {}", name, *gaps));
+    }
+  }
+
+  Store& store_;
+  Table table_{{{"cell"}, {"added"}, {"known"}, {"repeats"}}};
+  uint64_t added_ = 0;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+int ImportCommand(const ImportOptions& options) {
+  std::optional<CellName> cell;
+  if (options.cell) cell = CellName::Parse(*options.cell);
+  const GinFiles files = FindGinFiles({options.paths.begin(), options.paths.end()}, cell);
+  for (const std::string& warning : files.warnings) spdlog::warn("{}", Printable(warning));
+
+  const fs::path path = TargetStore(options.store);
+  const bool is_new = !fs::exists(path) && !fs::is_symlink(path);
+  Store store = Store::OpenToWrite(path);
+  Importer importer(store);
+  try {
+    store.Transaction([&] {
+      for (const GinCellFiles& cell_files : files.cells) importer.Add(cell_files);
+    });
+  } catch (const InputError& error) {
+    // An empty store would be the one that later commands pick up.
+    if (is_new && CurrentCells(store).empty()) std::move(store).Discard();
+    throw InputError("{}\nnothing was imported", Printable(error.what()));
+  }
+  importer.Report(options.format);
+  return kExitDone;
+}
+
+}  // namespace hotgrid

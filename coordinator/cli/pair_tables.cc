@@ -1,0 +1,109 @@
+#include "coordinator/cli/pair_tables.h"
+
+#include <fmt/core.h>
+
+#include "common/text.h"
+#include "coordinator/cli/figures.h"
+
+namespace hotgrid {
+namespace {
+
+using analysis::Agreement;
+using analysis::MethodSet;
+using analysis::SetAgreement;
+
+// The project, and each cell's name without it.
+std::vector<Value> NamesOf(const Agreement& pair) {
+  const size_t slash = pair.cell.find('/');
+  return {pair.cell.substr(0, slash), pair.cell.substr(slash + 1), pair.other.substr(slash + 1)};
+}
+
+std::string TestsNote(const std::string& cell,
+                      const analysis::Maybe<analysis::TestStability>& tests) {
+  if (!tests) return fmt::format("undefined for {} ({})", cell, tests.reason());
+  return fmt::format("median {:g}, IQR {:g} and mean {:.2f} for {}", tests->median, tests->iqr,
+                     tests->mean, cell);
+}
+
+}  // namespace
+
+Table BetweenTable(std::string_view topic, const Agreements& pairs, double persistence) {
+  Table table{.columns = {{"project"},
+                          {"cell"},
+                          {"other"},
+                          {"union"},
+                          {"IQR"},
+                          {"median"},
+                          {"IQR"},
+                          {"intersection"},
+                          {"IQR"},
+                          {"tie-aware"},
+                          {"95% interval"}},
+              .title = fmt::format("{}: overlap of rankings", topic)};
+  table.notes = {fmt::format(
+      "The median WRBO (p = {}) of each repeat of one cell with each of the other, with the lists "
+      "cut down to their own cell's set. The last two columns are of the union, and the interval "
+      "is approximate below 20 repeats.",
+      persistence)};
+  for (const Agreement& pair : pairs) {
+    std::vector<Value>& row = table.rows.emplace_back(NamesOf(pair));
+    for (const SetAgreement& set : pair.sets) {
+      row.insert(row.end(), {ValueOf(set.wrbo.median), ValueOf(set.wrbo.iqr)});
+    }
+    const SetAgreement& all = pair.In(MethodSet::kUnion);
+    row.insert(row.end(), {ValueOf(all.tie_aware.median), OverlapRange(all.wrbo, pair.repeats)});
+    if (const auto notice = ConfounderNotice(pair)) table.notes.push_back(*notice);
+  }
+  return table;
+}
+
+Table SpearmanTable(std::string_view topic, const Agreements& pairs) {
+  Table table{.columns = {{"project"}, {"cell"}, {"other"}},
+              .title = fmt::format("{}: correlation of mean ranks", topic)};
+  for (const MethodSet set : analysis::kMethodSets) {
+    table.columns.insert(table.columns.end(), {{std::string(NameOf(set))}, {"rho"}, {"p", PValue}});
+  }
+  table.notes = {
+      "For each set: the number of methods that both cells have in it, and Spearman's rho of their "
+      "mean ranks with its two-sided p."};
+  for (const Agreement& pair : pairs) {
+    std::vector<Value>& row = table.rows.emplace_back(NamesOf(pair));
+    for (const SetAgreement& set : pair.sets) {
+      row.insert(row.end(), {set.common_methods, ValueOf(set.spearman), ValueOf(set.spearman_p)});
+    }
+  }
+  return table;
+}
+
+Table AgreementTable(const Agreement& pair, double persistence) {
+  Table table{.columns = {{"set"},
+                          {"common methods"},
+                          {"WRBO"},
+                          {"IQR"},
+                          {"95% interval"},
+                          {"tie-aware"},
+                          {"Spearman"},
+                          {"p", PValue}},
+              .title = "Agreement of the rankings"};
+  for (const MethodSet name : analysis::kMethodSets) {
+    const SetAgreement& set = pair.In(name);
+    table.rows.push_back({std::string(NameOf(name)), set.common_methods, ValueOf(set.wrbo.median),
+                          ValueOf(set.wrbo.iqr), OverlapRange(set.wrbo, pair.repeats),
+                          ValueOf(set.tie_aware.median), ValueOf(set.spearman),
+                          ValueOf(set.spearman_p)});
+  }
+  table.notes = {
+      fmt::format("WRBO (p = {}): the median over each repeat of one cell with each of the other.",
+                  persistence),
+      fmt::format("Repeats in which a test is seen calling a method of both intersections: {}; {}.",
+                  TestsNote(pair.cell, pair.tests), TestsNote(pair.other, pair.other_tests))};
+  return table;
+}
+
+std::optional<std::string> ConfounderNotice(const Agreement& pair) {
+  if (pair.confounders.empty()) return std::nullopt;
+  return fmt::format("Not like for like, {} against {}: {}.", pair.cell, pair.other,
+                     Join(pair.confounders, "; "));
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "coordinator/analysis/agreement.h"
+#include "coordinator/cli/table.h"
+
+// The statistics for people: tables about pairs of cells.
+
+namespace hotgrid {
+
+using Agreements = std::vector<analysis::Agreement>;
+
+// These have a row for each pair, and `topic` starts their title.
+Table BetweenTable(std::string_view topic, const Agreements& pairs, double persistence);
+Table SpearmanTable(std::string_view topic, const Agreements& pairs);
+
+// One pair in full, with a row for each set.
+Table AgreementTable(const analysis::Agreement& pair, double persistence);
+
+// A sentence on what else sets the cells apart, or nothing where they were measured alike.
+std::optional<std::string> ConfounderNotice(const analysis::Agreement& pair);
+
+}  // namespace hotgrid

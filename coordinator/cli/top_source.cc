@@ -1,0 +1,94 @@
+#include "coordinator/cli/top_source.h"
+
+#include <spdlog/spdlog.h>
+
+#include <memory>
+
+#include "common/error.h"
+#include "common/profile/labels.h"
+#include "common/profile/reader.h"
+#include "coordinator/cli/cell_data.h"
+#include "coordinator/cli/cell_status.h"
+#include "coordinator/cli/store_path.h"
+#include "coordinator/exchange/gin_names.h"
+#include "coordinator/store/results.h"
+
+namespace hotgrid {
+namespace {
+
+Attribution WithFlags(Attribution attribution, const TopOptions& options) {
+  if (!options.packages.empty()) {
+    attribution.packages = options.packages;
+    attribution.credit = Credit::kProject;
+  }
+  if (!options.attribute.empty()) attribution.credit = ParseCredit(options.attribute).value();
+  if (!options.packages.empty() && attribution.credit != Credit::kProject) {
+    throw InputError("--package says what the project's code is, so it needs --attribute project");
+  }
+  return attribution;
+}
+
+void AddList(const Ranking& ranking, TopSource& source) {
+  const int number = static_cast<int>(source.cell.repeats.size()) + 1;
+  source.cell.AddRepeat(number, number, ranking);
+  for (const auto& [reason, tally] : ranking.dropped) source.dropped[reason] += tally;
+}
+
+TopSource OpenFile(const TopOptions& options) {
+  const Attribution attribution = WithFlags({.credit = Credit::kLeaf}, options);
+  if (attribution.credit == Credit::kProject && attribution.packages.empty()) {
+    throw InputError("a recording does not say which code is the project's; add --package");
+  }
+  const Recorded recorded = ReadRecording(options.cell_or_file, ParseMetric(options.metric));
+  for (const std::string& warning : recorded.warnings) spdlog::warn("{}", warning);
+  Profile profile = Labeller({}).Label(recorded.profile);
+  TopSource source{{options.cell_or_file, recorded.metric, profile.unit}};
+  AddList(Rank(profile, attribution), source);
+  source.for_each_profile = [profile = std::move(profile)](const auto& use) { use(profile); };
+  return source;
+}
+
+TopSource OpenCell(const TopOptions& options) {
+  const auto store = std::make_shared<Store>(Store::OpenToRead(ExistingStorePath(options.store)));
+  const StoredCell cell = GetCellWithResults(*store, options.cell_or_file);
+  TopSource source{{cell.name, CellName::Parse(cell.name).metric, cell.unit}};
+  if (!options.metric.empty() && NameOf(source.cell.metric) != options.metric) {
+    throw InputError("{} does not measure {}; a cell's name gives its metric", cell.name,
+                     options.metric);
+  }
+  const bool as_stored = options.attribute.empty() && options.packages.empty();
+  if (!cell.recipe && (!as_stored || options.method)) {
+    throw InputError("{} has no stacks, which --attribute, --package and --method need", cell.name);
+  }
+  LogWarnings(*store, cell);
+
+  std::vector<RepeatKey> keys;
+  for (const StoredRepeat& repeat : ReadRepeats(*store, cell.key)) {
+    keys.push_back(repeat.key);
+    if (as_stored) AddList(repeat.ranking, source);
+  }
+  if (!cell.recipe) return source;
+  source.for_each_profile = [store, keys](const auto& use) {
+    for (const RepeatKey key : keys) use(ReadProfile(*store, key).value());
+  };
+  if (!as_stored) {
+    const Attribution attribution = WithFlags(cell.attribution, options);
+    source.for_each_profile(
+        [&](const Profile& profile) { AddList(Rank(profile, attribution), source); });
+  }
+  return source;
+}
+
+bool NamesFile(const std::string& argument) {
+  if (fs::exists(argument) && !fs::is_directory(argument)) return true;
+  if (!fs::path(argument).has_extension()) return false;
+  throw InputError("there is no file {}", argument);
+}
+
+}  // namespace
+
+TopSource OpenTopSource(const TopOptions& options) {
+  return NamesFile(options.cell_or_file) ? OpenFile(options) : OpenCell(options);
+}
+
+}  // namespace hotgrid
