@@ -16,7 +16,7 @@ struct Recorded {
   Metric metric = Metric::kCpu;
   // Why the numbers may mislead. Each is a sentence without the file's name or a full stop.
   std::vector<std::string> warnings = {};
-  // Samples are missing, and nobody knows how many. The first warning says why.
+  // Samples are or may be missing, and nobody knows how many. The first warning says why.
   bool incomplete = false;
 };
 

@@ -8,20 +8,21 @@ namespace {
 constexpr uint64_t kMetadataEvent = 0;
 constexpr uint64_t kCheckpointEvent = 1;
 
-// A symbol wraps a string, which may refer to the pool of strings.
+// A symbol wraps a string once. A damaged type could wrap itself.
 constexpr int kMostWrappers = 4;
 // The most that a class file allows a name, and so the most that a frame can repeat.
 constexpr size_t kLongestText = 65535;
 
 }  // namespace
 
-Chunk::Chunk(const ChunkHeader& header, std::string_view bytes)
+Chunk::Chunk(const ChunkHeader& header, std::string_view bytes, KnownStrings& strings)
     : header_(header),
       bytes_(bytes),
+      strings_(strings),
       types_(At(header.metadata_offset).Event(), header.compressed),
       pools_(types_.all().size()) {}
 
-void Chunk::Scan(const std::function<void(const Type&, Cursor)>& visit) {
+void Chunk::Scan(const std::function<void(const Type*, Cursor)>& visit) {
   bool met_last_checkpoint = header_.last_checkpoint_offset == 0;
   for (Cursor events = At(ChunkHeader::kSize); events.left() > 0;) {
     const uint32_t offset = events.offset();
@@ -31,9 +32,7 @@ void Chunk::Scan(const std::function<void(const Type&, Cursor)>& visit) {
       met_last_checkpoint = met_last_checkpoint || offset == header_.last_checkpoint_offset;
       IndexConstants(event);
     } else if (id != kMetadataEvent) {
-      const Type* type = types_.WithId(id);
-      if (type == nullptr) event.Fail("an event has a type that the metadata lacks");
-      visit(*type, event);
+      visit(types_.WithId(id), event);
     }
   }
   if (!met_last_checkpoint)
@@ -81,9 +80,16 @@ std::optional<std::string> Chunk::Text(const Field& field, uint64_t value, int d
     return Text(type.fields[0], values[0], depth + 1);
   }
   StoredString string = cursor->String();
-  if (string.id) return Text({field.name, &type, true}, *string.id, depth + 1);
-  if (string.text.size() > kLongestText) cursor->Fail("a name is impossibly long");
-  return std::move(string.text);
+  std::optional<std::string> text =
+      string.id ? PooledString(type, *string.id) : std::move(string.text);
+  if (text && text->size() > kLongestText) cursor->Fail("a name is impossibly long");
+  return text;
+}
+
+std::optional<std::string> Chunk::PooledString(const Type& pool, uint64_t id) const {
+  if (std::optional<Cursor> cursor = Find(pool, id)) return strings_[id] = cursor->String().text;
+  const auto known = strings_.find(id);
+  return known == strings_.end() ? std::nullopt : std::optional(known->second);
 }
 
 }  // namespace hotgrid::jfr

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "common/profile/jfr/chunk_stream.h"
@@ -10,18 +11,23 @@
 
 namespace hotgrid::jfr {
 
-// The events of a chunk, and the pools of constants that they refer to. Its ids mean nothing in
-// another chunk.
+// The pooled strings that were read from one JVM's chunks, by id. JDK 8 can refer to such a string
+// again, two chunks later, without writing it again.
+using KnownStrings = std::unordered_map<uint64_t, std::string>;
+
+// The events of a chunk, and the pools of constants that they refer to. Its other ids mean
+// nothing in another chunk.
 class Chunk {
  public:
-  // `bytes` must outlive it.
-  Chunk(const ChunkHeader& header, std::string_view bytes);
+  // `bytes` and `strings` must outlive it.
+  Chunk(const ChunkHeader& header, std::string_view bytes, KnownStrings& strings);
 
   const Types& types() const { return types_; }
 
-  // Gives each event, with a cursor at its first field, to `visit`. On the way it notes where the
-  // constants are, without decoding them: they can be asked for once this has returned.
-  void Scan(const std::function<void(const Type&, Cursor)>& visit);
+  // Gives `visit` each event's type, or null if the metadata lacks it, and a cursor at its first
+  // field. On the way it notes where the constants are, without decoding them: they can be asked
+  // for once this has returned.
+  void Scan(const std::function<void(const Type*, Cursor)>& visit);
 
   Cursor At(uint64_t offset) const;
   // Where a constant is written, if the chunk has it.
@@ -31,9 +37,11 @@ class Chunk {
 
  private:
   void IndexConstants(Cursor checkpoint);
+  std::optional<std::string> PooledString(const Type& pool, uint64_t id) const;
 
   ChunkHeader header_;
   std::string_view bytes_;
+  KnownStrings& strings_;
   Types types_;
   // For each type, the offsets of its constants.
   std::vector<IdMap> pools_;

@@ -74,15 +74,14 @@ Plan PlanFor(const Type& type, Source wanted) {
 // resolves them.
 class Collector {
  public:
-  Collector(Chunk& chunk, Source source, Findings& findings) : chunk_(chunk), findings_(findings) {
-    plans_.resize(chunk.types().all().size());
-    chunk.Scan([&](const Type& type, Cursor event) {
-      std::optional<Plan>& plan = plans_[type.index];
-      if (!plan) {
-        plan = PlanFor(type, source);
-        findings.sources.insert(plan->sources.begin(), plan->sources.end());
+  Collector(Chunk& chunk, Source source, Findings& findings)
+      : chunk_(chunk), source_(source), findings_(findings), plans_(chunk.types().all().size()) {
+    chunk.Scan([this](const Type* type, Cursor event) {
+      if (type == nullptr) {
+        ++findings_.odd_events;
+      } else if (const Plan& plan = PlanOf(*type); plan.action != Plan::kPass) {
+        Take(*type, plan, event);
       }
-      if (plan->action != Plan::kPass) Take(type, *plan, event);
     });
   }
 
@@ -106,8 +105,18 @@ class Collector {
  private:
   using Reference = std::pair<const Field*, uint64_t>;
 
+  const Plan& PlanOf(const Type& type) {
+    std::optional<Plan>& plan = plans_[type.index];
+    if (!plan) {
+      plan = PlanFor(type, source_);
+      findings_.sources.insert(plan->sources.begin(), plan->sources.end());
+    }
+    return *plan;
+  }
+
   void Take(const Type& type, const Plan& plan, Cursor event) {
     ReadValues(event, type, values_);
+    if (event.left() > 0) ++findings_.odd_events;
     const auto time = static_cast<int64_t>(values_[plan.time]);
     const Reference subject{&type.fields[plan.subject], values_[plan.subject]};
     if (plan.action == Plan::kMark) {
@@ -134,6 +143,7 @@ class Collector {
   }
 
   Chunk& chunk_;
+  Source source_;
   Findings& findings_;
   // For each type, made when its first event comes.
   std::vector<std::optional<Plan>> plans_;

@@ -24,6 +24,8 @@ struct Findings {
   std::set<Source> sources = {};
   // Of events that JFR had no room for.
   uint64_t lost_bytes = 0;
+  // Events that the metadata does not describe, or not in full.
+  uint64_t odd_events = 0;
   uint64_t unnamed_methods = 0;
   uint64_t unnamed_tests = 0;
   bool sleeping_threads = false;

@@ -34,6 +34,9 @@ void AddWarnings(const jfr::Findings& findings, Source source, bool unfinished,
   warn_if(findings.lost_bytes > 0,
           fmt::format("JFR lost {} of events that came faster than it could write them",
                       Count(findings.lost_bytes, "byte")));
+  warn_if(findings.odd_events > 0,
+          fmt::format("it may be damaged, since its metadata does not fit {}",
+                      Count(findings.odd_events, "event")));
   recorded.incomplete = !recorded.warnings.empty();
   warn_if(source == Source::kAllocationSamples,
           "it has no TLAB events, so bytes come from jdk.ObjectAllocationSample, whose weights can "
@@ -50,11 +53,15 @@ void AddWarnings(const jfr::Findings& findings, Source source, bool unfinished,
 Recorded ReadSource(UnpackedFile& file, Source source, jfr::Findings& findings) {
   ProfileBuilder builder(UnitOf(source));
   jfr::Timeline timeline(builder);
+  jfr::KnownStrings strings;
   jfr::ChunkStream chunks(file);
   try {
     for (jfr::ChunkHeader previous; chunks.Next(); previous = chunks.header()) {
-      if (!chunks.header().Continues(previous)) timeline.EndJvm();
-      jfr::Chunk chunk(chunks.header(), chunks.bytes());
+      if (!chunks.header().Continues(previous)) {
+        timeline.EndJvm();
+        strings.clear();
+      }
+      jfr::Chunk chunk(chunks.header(), chunks.bytes(), strings);
       timeline.Add(jfr::ReadSamples(chunk, source, builder, findings));
     }
   } catch (const InputError& error) {
