@@ -1,0 +1,53 @@
+#include "tests/worker/profilers/profiled.h"
+
+#include "common/profile/labels.h"
+#include "common/text.h"
+#include "tests/support/environment.h"
+
+namespace hotgrid::testing {
+
+std::optional<proto::Jdk> FindJdk(int major) {
+  const std::optional<fs::path> home = JdkHome(major);
+  if (!home) return std::nullopt;
+  proto::Jdk jdk;
+  jdk.set_home(*home);
+  jdk.set_major(major);
+  const Command java{{*home / "bin/java", "-XshowSettings:properties", "-version"}};
+  const std::string properties = Capture(java, std::chrono::minutes(5)).errors;
+  for (const std::string_view line : Lines(properties)) {
+    if (Trim(line).starts_with("java.vm.version = ")) {
+      jdk.set_vm_version(std::string(line.substr(line.find("= ") + 2)));
+    }
+  }
+  return jdk;
+}
+
+proto::Profiler ProfilerSettings(const std::string& type, Metric metric) {
+  proto::Profiler settings;
+  settings.set_type(type);
+  settings.set_metric(std::string(NameOf(metric)));
+  settings.set_interval_ms(metric == Metric::kCpu ? 1 : 0);
+  settings.set_depth(1024);
+  return settings;
+}
+
+Profiled::Profiled(const proto::Jdk& jdk, const proto::Profiler& settings, std::string_view sources)
+    : jdk_home_(jdk.home()),
+      program_(jdk_home_, sources),
+      recording_(settings, jdk, folder_.path() / "recording") {}
+
+void Profiled::Run(const std::string& script) const {
+  const Command shell{.args = {"sh", "-c", script},
+                      .folder = folder_.path(),
+                      .env = {{"PATH", jdk_home_.native() + "/bin:" + EnvironmentValue("PATH")},
+                              {"CLASSPATH", program_.classes()},
+                              {"JAVA_TOOL_OPTIONS", Join(recording_.jvm_options(), " ")}}};
+  ASSERT_FALSE(Capture(shell, std::chrono::minutes(10)).exit.timed_out);
+}
+
+Profile Profiled::Read() const {
+  return Labeller({.project = {program_.classes()}, .jdk_home = jdk_home_})
+      .Label(recording_.Read());
+}
+
+}  // namespace hotgrid::testing

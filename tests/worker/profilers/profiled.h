@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/profile/profile.h"
+#include "tests/support/java_program.h"
+#include "worker/profilers/recording.h"
+
+namespace hotgrid::testing {
+
+// An installed JDK, as a worker would describe it before it tries the profilers.
+std::optional<proto::Jdk> FindJdk(int major);
+
+// With the defaults of a matrix.
+proto::Profiler ProfilerSettings(const std::string& type, Metric metric);
+
+// A program and one recording of it.
+class Profiled {
+ public:
+  Profiled(const proto::Jdk& jdk, const proto::Profiler& settings, std::string_view sources);
+
+  // Runs a shell command in which `java` is the JDK's and has the program's classes, and every JVM
+  // is profiled. Its status is of no account.
+  void Run(const std::string& script) const;
+  // Labelled, with the program as the project.
+  Profile Read() const;
+
+  const Recording& recording() const { return recording_; }
+
+ private:
+  fs::path jdk_home_;
+  JavaProgram program_;
+  TemporaryFolder folder_;
+  Recording recording_;
+};
+
+}  // namespace hotgrid::testing

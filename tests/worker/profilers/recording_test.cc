@@ -1,0 +1,161 @@
+#include "worker/profilers/recording.h"
+
+#include "common/error.h"
+#include "tests/support/environment.h"
+#include "tests/worker/profilers/profiled.h"
+
+namespace hotgrid {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::Profiled;
+using testing::ProfilerSettings;
+
+constexpr char kSources[] = "tests/worker/profilers/java";
+
+// Starts with "final: " for a failure that is not worth another try.
+std::string FailureOf(const Recording& recording) {
+  try {
+    recording.Read();
+  } catch (const InputError& error) {
+    return std::string("final: ") + error.what();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "none";
+}
+
+auto IsPassing(const std::string& cause) {
+  return AllOf(HasSubstr(cause), Not(HasSubstr("final")));
+}
+auto IsFinal(const std::string& cause) { return AllOf(HasSubstr(cause), HasSubstr("final: ")); }
+
+class JfrRecording : public ::testing::TestWithParam<int> {
+ protected:
+  void SetUp() override {
+    jdk = testing::FindJdk(GetParam());
+    REQUIRE_AVAILABLE(jdk, "the JDK");
+  }
+
+  std::optional<proto::Jdk> jdk;
+};
+
+TEST_P(JfrRecording, ProbingFindsTheProfilersThatWork) {
+  ProbeProfilers(*jdk, {});
+  if (GetParam() == 8) {
+    EXPECT_THAT(jdk->profilers(), ElementsAre("jfr", "hprof"));
+  } else {
+    EXPECT_THAT(jdk->profilers(), ElementsAre("jfr"));
+  }
+  EXPECT_FALSE(jdk->commercial_features());
+}
+
+TEST_P(JfrRecording, AJvmThatHaltsIsNoticedAmongOthers) {
+  const Profiled profiled(*jdk, ProfilerSettings("jfr", Metric::kCpu), kSources);
+  profiled.Run("java Ending exit");
+  EXPECT_EQ(FailureOf(profiled.recording()), "none");
+  profiled.Run("java Ending halt");
+  EXPECT_THAT(FailureOf(profiled.recording()), IsPassing("(Ending halt) left no recording"));
+}
+
+TEST_P(JfrRecording, DeepStacksKeepTheirTestAcrossChunksAndThreads) {
+  const Profiled profiled(*jdk, ProfilerSettings("jfr", Metric::kMemory), kSources);
+  profiled.Run("SECRET=swordfish java -Dsecret=swordfish Marked");
+  const Profile profile = profiled.Read();
+  std::map<std::string, uint64_t> mebibytes;
+  for (const Stack& stack : profile.stacks) {
+    const Method& leaf = profile.MethodAt(stack.frames[0]);
+    if (leaf.class_name != "Marked" || stack.tally.weight < 1 << 20) continue;
+    mebibytes[leaf.name + " in " + (stack.test ? profile.tests[*stack.test] : "no test")] +=
+        stack.tally.weight >> 20;
+    EXPECT_FALSE(stack.truncated);
+    EXPECT_EQ(stack.frames.size() > 300, leaf.name == "first");
+  }
+  EXPECT_EQ(mebibytes,
+            (std::map<std::string, uint64_t>{{"first in example.MarkedTest.first", 6},
+                                             {"between in no test", 3},
+                                             {"second in example.MarkedTest.zweite Größe", 3}}));
+  EXPECT_EQ(ReadFile(profiled.recording().Files().at(0)).find("swordfish"), std::string::npos);
+}
+
+INSTANTIATE_TEST_SUITE_P(Jdk, JfrRecording, ::testing::Values(8, 17, 21),
+                         ::testing::PrintToStringParamName());
+
+class RecordingOnJdk8 : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    jdk = testing::FindJdk(8);
+    REQUIRE_AVAILABLE(jdk, "JDK 8");
+  }
+
+  std::optional<proto::Jdk> jdk;
+};
+
+TEST_F(RecordingOnJdk8, AKilledJvmIsNoticed) {
+  for (const auto& [type, cause] : {std::pair("jfr", "left no recording"), {"hprof", "cut off"}}) {
+    const Profiled profiled(*jdk, ProfilerSettings(type, Metric::kCpu), kSources);
+    profiled.Run("java Ending kill");
+    EXPECT_THAT(FailureOf(profiled.recording()), IsPassing(cause));
+  }
+}
+
+TEST_F(RecordingOnJdk8, AFileThatIsNotWholeIsAnError) {
+  const Profiled profiled(*jdk, ProfilerSettings("jfr", Metric::kCpu), kSources);
+  profiled.Run("java Ending return");
+  const fs::path file = profiled.recording().Files().at(0);
+  std::string bytes = ReadFile(file);
+  bytes[64] = 1;  // The state of its chunk.
+  WriteFile(file, bytes);
+  EXPECT_THAT(FailureOf(profiled.recording()), IsPassing("had not finished"));
+  fs::resize_file(file, 1000);
+  EXPECT_THAT(FailureOf(profiled.recording()), IsPassing("cut off"));
+  fs::resize_file(file, 0);
+  EXPECT_THAT(FailureOf(profiled.recording()), IsPassing("is empty"));
+}
+
+TEST_F(RecordingOnJdk8, AJvmOfAnotherJdkIsRefused) {
+  const auto other = testing::FindJdk(17);
+  REQUIRE_AVAILABLE(other, "JDK 17");
+  for (const char* type : {"jfr", "hprof"}) {
+    const Profiled profiled(*jdk, ProfilerSettings(type, Metric::kCpu), kSources);
+    profiled.Run(other->home() + "/bin/java Ending return");
+    EXPECT_THAT(FailureOf(profiled.recording()), IsFinal("has the version " + other->vm_version()));
+  }
+}
+
+TEST_F(RecordingOnJdk8, BytesThatHprofCannotCountAreRefused) {
+  const Profiled profiled(*jdk, ProfilerSettings("hprof", Metric::kMemory), kSources);
+  profiled.Run("java -Xmx128m Ending flood");
+  EXPECT_THAT(FailureOf(profiled.recording()), IsFinal("4 GiB"));
+}
+
+TEST(Recording, WithoutAJvmIsRefused) {
+  const TemporaryFolder folder;
+  EXPECT_THAT(FailureOf(Recording(ProfilerSettings("jfr", Metric::kCpu), {}, folder.path())),
+              IsFinal("no JVM was started"));
+}
+
+TEST(Recording, RefusesSettingsThatItCannotHonour) {
+  const TemporaryFolder folder;
+  proto::Profiler settings = ProfilerSettings("jfr", Metric::kCpu);
+  const auto start = [&] { const Recording recording(settings, {}, folder.path()); };
+  settings.set_depth(2049);
+  EXPECT_THAT(testing::ErrorOf(start), HasSubstr("at most 2048 frames"));
+  settings.set_type("yourkit");
+  EXPECT_THAT(testing::ErrorOf(start), HasSubstr("no profiler \"yourkit\""));
+}
+
+TEST(Recording, AsGinLeavesTheJvmUntuned) {
+  const TemporaryFolder folder;
+  proto::Profiler settings = ProfilerSettings("jfr", Metric::kMemory);
+  const auto tuning = ::testing::Contains(::testing::ContainsRegex("TLAB|NonSafepoints"));
+  EXPECT_THAT(Recording(settings, {}, folder.path()).jvm_options(), tuning);
+  settings.set_as_gin(true);
+  EXPECT_THAT(Recording(settings, {}, folder.path()).jvm_options(), Not(tuning));
+}
+
+}  // namespace
+}  // namespace hotgrid
