@@ -19,6 +19,15 @@ function(hotgrid_library name)
   hotgrid_configure(${name})
 endfunction()
 
+# hotgrid_program(NAME MAIN library)
+function(hotgrid_program name main library)
+  add_executable(${name} ${main})
+  target_link_libraries(${name} PRIVATE ${library} CLI11::CLI11)
+  hotgrid_configure(${name})
+  # A main file only parses flags, and optimising CLI11 would triple its compile time.
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
 # Writes the header "PATH.h" for the source file at PATH, holding `declarations`.
 function(hotgrid_generate_header path namespace declarations)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})

@@ -1,11 +1,16 @@
+hotgrid_library(hotgrid_matrix FOLDERS matrix USES hotgrid_profile PkgConfig::yaml)
+hotgrid_library(hotgrid_schedule FOLDERS schedule)
+hotgrid_library(hotgrid_fleet FOLDERS fleet USES hotgrid_common hotgrid_protocol)
+
 hotgrid_embed_sql(store/*.sql)
 hotgrid_library(hotgrid_store FOLDERS store USES hotgrid_profile ${SQLITECPP} SQLite::SQLite3)
 
-hotgrid_library(hotgrid_cli FOLDERS cli USES hotgrid_exchange hotgrid_store nlohmann_json::nlohmann_json)
-add_executable(hotgrid cli/main.cc)
-target_link_libraries(hotgrid PRIVATE hotgrid_cli CLI11::CLI11)
-hotgrid_configure(hotgrid)
-# It only parses flags, and optimising CLI11 would triple its compile time.
-target_compile_options(hotgrid PRIVATE -O0)
 hotgrid_library(hotgrid_analysis FOLDERS analysis USES hotgrid_profile Boost::boost)
 hotgrid_library(hotgrid_exchange FOLDERS exchange USES hotgrid_analysis)
+
+hotgrid_library(hotgrid_experiment FOLDERS experiment
+  USES hotgrid_analysis hotgrid_fleet hotgrid_matrix hotgrid_schedule hotgrid_store)
+
+hotgrid_library(hotgrid_cli FOLDERS cli
+  USES hotgrid_exchange hotgrid_experiment nlohmann_json::nlohmann_json)
+hotgrid_program(hotgrid cli/main.cc hotgrid_cli)

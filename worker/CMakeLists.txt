@@ -6,3 +6,7 @@ hotgrid_library(hotgrid_profilers FOLDERS profilers USES hotgrid_profile)
 hotgrid_embed(build/*.java build/*.gradle build/*.sh build/*.xml runner/*.java)
 hotgrid_library(hotgrid_workload FOLDERS build runner workload
   USES hotgrid_host hotgrid_profilers pugixml::pugixml)
+
+hotgrid_library(hotgrid_job FOLDERS jdk source job USES hotgrid_workload)
+hotgrid_library(hotgrid_service FOLDERS service USES hotgrid_job hotgrid_protocol)
+hotgrid_program(hotgrid-worker main.cc hotgrid_service)

@@ -44,10 +44,14 @@ std::optional<double> ClassLoadingShare(const Store& store, const StoredCell& ce
 }
 
 void LogWarnings(const Store& store, const StoredCell& cell) {
-  constexpr double kDominant = 0.5;
   for (const std::string& warning : WarningsOf(store, cell.key)) {
     spdlog::warn("{}: {}", cell.name, Printable(warning));
   }
+  WarnOfClassLoading(store, cell);
+}
+
+void WarnOfClassLoading(const Store& store, const StoredCell& cell) {
+  constexpr double kDominant = 0.5;
   if (const auto share = ClassLoadingShare(store, cell); share > kDominant) {
     const bool per_suite =
         cell.recipe->project().workload().isolation() == proto::Workload::ISOLATION_SUITE;

@@ -25,7 +25,10 @@ uint32_t RepeatsDone(const StoredCell& cell, uint32_t planned);
 // The share of the cell's attributed weight that was spent loading classes, if it has stacks.
 std::optional<double> ClassLoadingShare(const Store& store, const StoredCell& cell);
 
-// Logs what the user should know about the cell's results.
+// Logs a warning where class loading dominates the cell.
+void WarnOfClassLoading(const Store& store, const StoredCell& cell);
+
+// Logs that, and all else that the user should know about the cell's results.
 void LogWarnings(const Store& store, const StoredCell& cell);
 
 }  // namespace hotgrid

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/exit_status.h"
 #include "coordinator/analysis/settings.h"
 #include "coordinator/cli/table.h"
 
@@ -12,10 +13,28 @@
 
 namespace hotgrid {
 
-inline constexpr int kExitDone = 0;
-inline constexpr int kExitFailed = 1;
-inline constexpr int kExitBadInput = 2;
-inline constexpr int kExitInterrupted = 130;
+struct InitOptions {
+  std::string source;
+  std::string ref;
+  std::string subdir;
+  std::string output;
+};
+int InitCommand(const InitOptions& options);
+
+struct PlanOptions {
+  std::string matrix;
+  std::string store;
+  Format format = Format::kTable;
+};
+int PlanCommand(const PlanOptions& options);
+
+struct RunCommandOptions {
+  std::string matrix;
+  std::string store;
+  std::vector<std::string> restart;
+  Format format = Format::kTable;
+};
+int RunCommand(const RunCommandOptions& options);
 
 struct StatusOptions {
   std::string store;

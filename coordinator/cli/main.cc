@@ -1,7 +1,5 @@
 // The command line of `hotgrid`. CLI11 is slow to compile, so only this file includes it.
 
-#include <spdlog/spdlog.h>
-
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <memory>
@@ -77,6 +75,33 @@ void AddFormat(CLI::App& command, Format& format) {
           "--format", [&](const std::string& name) { format = formats.at(name); },
           "CSV and JSON have every row, at full precision")
       ->check(CLI::IsMember(formats));
+}
+
+void AddInit(CommandLine& line) {
+  auto [command, options] =
+      line.Add("init", "Write a matrix that runs a project's tests", InitCommand);
+  command.add_option("SOURCE", options.source, "A folder or a git URL")->required();
+  command.add_option("--ref", options.ref, "A branch, tag or commit");
+  command.add_option("--subdir", options.subdir, "The project's folder within the source");
+  command.add_option("--output", options.output, "By default NAME.yaml")->type_name("FILE");
+}
+
+void AddPlan(CommandLine& line) {
+  auto [command, options] =
+      line.Add("plan", "Check a matrix, and list what is skipped, done and left", PlanCommand);
+  command.add_option("MATRIX", options.matrix, "A YAML file")->required();
+  AddFormat(command, options.format);
+}
+
+void AddRun(CommandLine& line) {
+  auto [command, options] = line.Add("run", "Run a matrix, or resume it", RunCommand);
+  command.add_option("MATRIX", options.matrix, "A YAML file")->required();
+  command
+      .add_option("--restart", options.restart,
+                  "Measure this cell from its first repeat again; may be repeated")
+      ->type_name("CELL")
+      ->allow_extra_args(false);
+  AddFormat(command, options.format);
 }
 
 void AddStatus(CommandLine& line) {
@@ -170,19 +195,15 @@ int Main(int argc, char** argv) {
   StartLogging(false);
   try {
     CommandLine line;
-    for (const auto add : {AddStatus, AddLogs, AddTop, AddImport, AddStats, AddCompare, AddExport})
+    for (const auto add : {AddInit, AddPlan, AddRun, AddStatus, AddLogs, AddTop, AddImport,
+                           AddStats, AddCompare, AddExport}) {
       add(line);
+    }
     const int status = line.Run(argc, argv);
     if (!std::cout.flush()) throw SystemError("write", "the output");
     return status;
-  } catch (const Interrupted&) {
-    return kExitInterrupted;
-  } catch (const InputError& error) {
-    spdlog::error("{}", error.what());
-    return kExitBadInput;
-  } catch (const std::exception& error) {
-    spdlog::error("{}", error.what());
-    return kExitFailed;
+  } catch (...) {
+    return ExitStatusOfFailure();
   }
 }
 

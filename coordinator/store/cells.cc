@@ -39,38 +39,11 @@ std::optional<StoredCell> First(std::vector<StoredCell> cells) {
   return std::move(cells.front());
 }
 
-// Which parts of two recipes differ, in the words of the matrix.
-std::string Differences(const proto::Recipe& a, const proto::Recipe& b) {
-  std::vector<std::string> parts;
-  const auto compare = [&](const char* part, const auto& left, const auto& right) {
-    if (Fingerprint(left) != Fingerprint(right)) parts.emplace_back(part);
-  };
-  compare("source", a.project().source(), b.project().source());
-  compare("build settings", a.project().build(), b.project().build());
-  compare("workload", a.project().workload(), b.project().workload());
-  compare("JDK", a.jdk(), b.jdk());
-  compare("profiler settings", a.profiler(), b.profiler());
-  const auto environment = [](const proto::Recipe& recipe) {
-    proto::Project project;
-    *project.mutable_env() = recipe.project().env();
-    return project;
-  };
-  compare("env", environment(a), environment(b));
-  if (a.forks() != b.forks()) parts.emplace_back("forks");
-  if (a.method_version() != b.method_version()) parts.emplace_back("measuring method");
-  return Join(parts, " and ");
-}
-
 void PlanCell(Store& store, const CellRequest& request, std::vector<std::string>& changes) {
   Database& db = store.db();
   const std::optional<StoredCell> current = FindCurrentCell(store, request.name);
   const std::optional<StoredCell> wanted = FindVersion(store, request.name, request.recipe);
-  if (current && !current->recipe) {
-    throw InputError(
-        "{} holds imported results, which measured ones cannot join; rename the "
-        "project, or use another --store",
-        request.name);
-  }
+  if (current) RequireMeasured(*current);
   if (current && (!wanted || wanted->key != current->key)) {
     db.Execute(sql::kSetStanding, current->key, "superseded");
     if (!current->repeats.empty()) {
@@ -104,6 +77,35 @@ void PlanCell(Store& store, const CellRequest& request, std::vector<std::string>
 
 std::string Fingerprint(const google::protobuf::MessageLite& recipe) {
   return DigestOf(recipe.SerializeAsString());
+}
+
+std::string Differences(const proto::Recipe& a, const proto::Recipe& b) {
+  std::vector<std::string> parts;
+  const auto compare = [&](const char* part, const auto& left, const auto& right) {
+    if (Fingerprint(left) != Fingerprint(right)) parts.emplace_back(part);
+  };
+  compare("source", a.project().source(), b.project().source());
+  compare("build settings", a.project().build(), b.project().build());
+  compare("workload", a.project().workload(), b.project().workload());
+  compare("JDK", a.jdk(), b.jdk());
+  compare("profiler settings", a.profiler(), b.profiler());
+  const auto environment = [](const proto::Recipe& recipe) {
+    proto::Project project;
+    *project.mutable_env() = recipe.project().env();
+    return project;
+  };
+  compare("env", environment(a), environment(b));
+  if (a.forks() != b.forks()) parts.emplace_back("forks");
+  if (a.method_version() != b.method_version()) parts.emplace_back("measuring method");
+  return Join(parts, " and ");
+}
+
+void RequireMeasured(const StoredCell& cell) {
+  if (cell.recipe) return;
+  throw InputError(
+      "{} holds imported results, which measured ones cannot join; rename the project, or use "
+      "another --store",
+      cell.name);
 }
 
 std::string RevisionOf(const proto::Source& source) {

@@ -36,6 +36,12 @@ struct StoredCell {
 // A digest of a Recipe, or of a part of one.
 std::string Fingerprint(const google::protobuf::MessageLite& recipe);
 
+// Which parts of two recipes differ, as in "source and JDK".
+std::string Differences(const proto::Recipe& a, const proto::Recipe& b);
+
+// Throws InputError for an imported cell, which a matrix cannot take over.
+void RequireMeasured(const StoredCell& cell);
+
 // The commit, or "snapshot:" and a digest.
 std::string RevisionOf(const proto::Source& source);
 

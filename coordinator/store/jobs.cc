@@ -28,6 +28,21 @@ const char* OutcomeName(proto::AttemptEnded::Outcome outcome) {
   }
 }
 
+template <typename... Args>
+std::vector<StoredJob> SelectJobs(const Store& store, const char* query, const Args&... args) {
+  using std::string;
+  std::vector<StoredJob> jobs;
+  for (const auto& [id, cell, worker, numbers, is_pilot, terms] :
+       store.db().Rows<string, CellKey, string, string, bool, string>(query, args...)) {
+    StoredJob job{{{cell, is_pilot}, {}, terms, id}, worker};
+    for (const std::string_view number : Split(numbers, ',')) {
+      job.plan.repeats.push_back(ParseNumber<uint32_t>(number).value());
+    }
+    jobs.push_back(std::move(job));
+  }
+  return jobs;
+}
+
 void StartAnewWithout(Store& store, CellKey cell, const proto::TestList::LeftOut& bad) {
   proto::TestList tests = PinsOf(store, cell).tests();
   const std::string name = NameOf(bad.test());
@@ -115,31 +130,31 @@ void AddRun(Store& store, const std::string& matrix_text) {
 }
 
 void AddJob(Store& store, const StoredJob& job) {
+  const PlannedJob& plan = job.plan;
   std::vector<std::string> numbers;
-  for (const uint32_t number : job.repeats) numbers.push_back(std::to_string(number));
-  store.db().Execute(sql::kAddJob, job.id, job.cell, job.worker, Join(numbers, ","), job.is_pilot,
-                     job.terms);
+  for (const uint32_t number : plan.repeats) numbers.push_back(std::to_string(number));
+  store.db().Execute(sql::kAddJob, plan.id, plan.target.cell, job.worker, Join(numbers, ","),
+                     plan.target.is_pilot, plan.terms);
 }
 
-std::vector<StoredJob> OpenJobs(const Store& store) {
-  using std::string;
-  std::vector<StoredJob> jobs;
-  for (const auto& [id, cell, worker, numbers, is_pilot, terms] :
-       store.db().Rows<string, CellKey, string, string, bool, string>(sql::kOpenJobs)) {
-    StoredJob job{id, cell, worker, {}, is_pilot, terms};
-    for (const std::string_view number : Split(numbers, ',')) {
-      job.repeats.push_back(ParseNumber<uint32_t>(number).value());
-    }
-    jobs.push_back(std::move(job));
-  }
-  return jobs;
+std::vector<StoredJob> OpenJobs(const Store& store) { return SelectJobs(store, sql::kOpenJobs); }
+
+bool HasOpenJobs(const Store& store) { return store.db().Value<bool>(sql::kHasOpenJobs).value(); }
+
+std::optional<StoredJob> FindJob(const Store& store, const std::string& id) {
+  const std::vector<StoredJob> jobs = SelectJobs(store, sql::kJobByToken, id);
+  return jobs.empty() ? std::nullopt : std::optional(jobs.front());
 }
 
 void CloseLostJob(Store& store, const std::string& id) {
   store.Transaction([&] {
     store.db().Execute(sql::kEndJob, id);
-    store.db().Execute(sql::kInterruptAttempts, id, "the worker no longer has the job");
+    store.db().Execute(sql::kInterruptAttemptsOfJob, id);
   });
+}
+
+void InterruptAttempts(Store& store) {
+  store.Transaction([&] { store.db().Execute(sql::kInterruptAttempts); });
 }
 
 bool CommitEvent(Store& store, const proto::Event& event) {

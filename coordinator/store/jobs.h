@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "coordinator/schedule/schedule.h"
 #include "coordinator/store/cells.h"
 #include "proto/job.pb.h"
 
@@ -12,14 +13,8 @@
 namespace hotgrid {
 
 struct StoredJob {
-  std::string id;
-  CellKey cell = 0;
+  PlannedJob plan;
   std::string worker;
-  std::vector<uint32_t> repeats;
-  // Its runs choose the project's forks, and are not the cell's repeats.
-  bool is_pilot = false;
-  // A digest of the job's settings outside the recipe, to tell when the matrix has changed them.
-  std::string terms;
 };
 
 // Later jobs belong to this run.
@@ -30,9 +25,14 @@ void AddJob(Store& store, const StoredJob& job);
 
 // Those that are not over, oldest first.
 std::vector<StoredJob> OpenJobs(const Store& store);
+bool HasOpenJobs(const Store& store);
+std::optional<StoredJob> FindJob(const Store& store, const std::string& id);
 
 // Ends a job that no worker holds.
 void CloseLostJob(Store& store, const std::string& id);
+
+// Says that no attempt is running any more. Their own last events may follow in the next run.
+void InterruptAttempts(Store& store);
 
 // Commits an event, whole and once. False, with nothing changed, where it was committed before or
 // is of an unknown job. A repeat whose number the cell already has does not count again. An

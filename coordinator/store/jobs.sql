@@ -8,11 +8,20 @@ VALUES (?1, (SELECT max(id) FROM run), ?2, ?3, ?4, ?5, ?6);
 -- name: OpenJobs
 SELECT token, cell_id, worker, repeats, is_pilot, terms FROM job WHERE NOT is_over ORDER BY id;
 
+-- name: HasOpenJobs
+SELECT EXISTS (SELECT 1 FROM job WHERE NOT is_over);
+
+-- name: JobByToken
+SELECT token, cell_id, worker, repeats, is_pilot, terms FROM job WHERE token = ?1;
+
 -- name: EndJob
 UPDATE job SET is_over = 1 WHERE token = ?1;
 
 -- name: InterruptAttempts
-UPDATE attempt SET outcome = 'interrupted', cause = ?2
+UPDATE attempt SET outcome = 'interrupted', cause = 'the run was stopped' WHERE outcome = 'running';
+
+-- name: InterruptAttemptsOfJob
+UPDATE attempt SET outcome = 'interrupted', cause = 'the worker no longer has the job'
 WHERE outcome = 'running' AND job_id = (SELECT id FROM job WHERE token = ?1);
 
 -- name: AdvanceJob

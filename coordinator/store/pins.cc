@@ -35,19 +35,19 @@ void PinTests(Store& store, CellKey cell, const proto::TestList& tests) {
 }
 
 void AddPilotRun(Store& store, CellKey cell, const proto::Repeat& run) {
-  store.db().Execute(sql::kAddPilotRun, cell, run.number(), Blob{run.profile()});
+  store.db().Execute(sql::kAddPilotRun, cell, run.number(), run.seconds(), Blob{run.profile()});
 }
 
 std::vector<uint32_t> PilotRunNumbers(const Store& store, CellKey cell) {
   return store.db().Values<uint32_t>(sql::kPilotRunNumbers, cell);
 }
 
-std::vector<Profile> PilotProfiles(const Store& store, CellKey cell) {
-  std::vector<Profile> profiles;
-  for (const std::string& bytes : store.db().Values<std::string>(sql::kPilotProfiles, cell)) {
-    profiles.push_back(DecodeProfile(bytes));
+std::vector<PilotRun> PilotRuns(const Store& store, CellKey cell) {
+  std::vector<PilotRun> runs;
+  for (const auto& [bytes, seconds] : store.db().Rows<std::string, double>(sql::kPilotRuns, cell)) {
+    runs.push_back({DecodeProfile(bytes), seconds});
   }
-  return profiles;
+  return runs;
 }
 
 std::optional<uint32_t> ChosenForks(const Store& store, const std::string& project,

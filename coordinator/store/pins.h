@@ -26,9 +26,13 @@ proto::Pins PinsOf(const Store& store, CellKey cell);
 // Does nothing where the cell has its tests already.
 void PinTests(Store& store, CellKey cell, const proto::TestList& tests);
 
+struct PilotRun {
+  Profile profile;
+  double seconds = 0;
+};
 void AddPilotRun(Store& store, CellKey cell, const proto::Repeat& run);
 std::vector<uint32_t> PilotRunNumbers(const Store& store, CellKey cell);
-std::vector<Profile> PilotProfiles(const Store& store, CellKey cell);
+std::vector<PilotRun> PilotRuns(const Store& store, CellKey cell);
 
 // For the version of the project that the recipe has.
 std::optional<uint32_t> ChosenForks(const Store& store, const std::string& project,

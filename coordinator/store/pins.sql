@@ -19,13 +19,13 @@ FROM repeat r JOIN measurement m ON m.repeat_id = r.id JOIN setup s ON s.id = m.
 WHERE r.cell_id = ?1 ORDER BY r.number LIMIT 1;
 
 -- name: AddPilotRun
-INSERT OR IGNORE INTO pilot_run (cell_id, number, profile) VALUES (?1, ?2, ?3);
+INSERT OR IGNORE INTO pilot_run (cell_id, number, seconds, profile) VALUES (?1, ?2, ?3, ?4);
 
 -- name: PilotRunNumbers
 SELECT number FROM pilot_run WHERE cell_id = ?1 ORDER BY number;
 
--- name: PilotProfiles
-SELECT profile FROM pilot_run WHERE cell_id = ?1 ORDER BY number;
+-- name: PilotRuns
+SELECT profile, seconds FROM pilot_run WHERE cell_id = ?1 ORDER BY number;
 
 -- name: ChosenForks
 SELECT forks FROM fork_choice WHERE project = ?1 AND fingerprint = ?2;

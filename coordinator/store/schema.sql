@@ -69,6 +69,7 @@ CREATE TABLE fork_choice (
 CREATE TABLE pilot_run (
   cell_id INTEGER NOT NULL REFERENCES cell,
   number  INTEGER NOT NULL,
+  seconds REAL NOT NULL,
   profile BLOB NOT NULL,
   UNIQUE (cell_id, number)
 );

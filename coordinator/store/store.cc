@@ -105,6 +105,17 @@ void Store::Discard() && {
   fs::remove(RunFolder(), not_empty);
 }
 
+bool Store::IsPartOfOne(const fs::path& path) {
+  for (const std::string_view suffix : {"", "-wal", "-shm", "-journal", ".run", ".recordings"}) {
+    std::string_view name = path.native();
+    if (!name.ends_with(suffix)) continue;
+    name.remove_suffix(suffix.size());
+    std::error_code ignored;
+    if (fs::exists(fmt::format("{}.run/lock", name), ignored)) return true;
+  }
+  return false;
+}
+
 bool Store::IsBeingWritten() const { return FileLock::IsHeld(RunFolder() / "lock"); }
 
 fs::path Store::RunFolder() const { return path_.native() + ".run"; }

@@ -23,6 +23,9 @@ class Store {
   // Creates the store if need be. Refuses where another process is writing it.
   static Store OpenToWrite(const fs::path& path);
 
+  // Whether the path is a store that has been written where it lies, or what it keeps beside it.
+  static bool IsPartOfOne(const fs::path& path);
+
   Store(Store&&) noexcept;
   ~Store();
 

@@ -1,0 +1,134 @@
+#include "common/git.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "common/digest.h"
+#include "common/error.h"
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+Command GitCommand(const fs::path& folder, const std::vector<std::string>& args) {
+  Command command{.args = {"git", "-c", "core.autocrlf=false"},
+                  .folder = folder,
+                  .env = {{"GIT_TERMINAL_PROMPT", "0"}, {"LC_ALL", "C"}}};
+  command.args.insert(command.args.end(), args.begin(), args.end());
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) command.env[name];
+  return command;
+}
+
+// The first line in which git says what went wrong.
+std::string Complaint(const Captured& result) {
+  if (!result.exit.timed_out) {
+    for (const std::string_view line : Lines(result.errors)) {
+      for (const std::string_view prefix : {"fatal: ", "error: "}) {
+        if (line.starts_with(prefix)) return std::string(line.substr(prefix.size()));
+      }
+    }
+  }
+  return "it " + result.exit.Describe();
+}
+
+bool WillRecur(std::string_view complaint) {
+  constexpr std::array kSigns = {"does not appear to be a git repository",
+                                 "does not exist",
+                                 "not found",
+                                 "not a git repository",
+                                 "Authentication failed",
+                                 "could not read Username"};
+  return std::ranges::any_of(
+      kSigns, [&](const char* sign) { return complaint.find(sign) != std::string_view::npos; });
+}
+
+}  // namespace
+
+Captured Git::Try(const fs::path& folder, const std::vector<std::string>& args) const {
+  Command command = GitCommand(folder, args);
+  if (!folder.empty()) command.env["GIT_CEILING_DIRECTORIES"] = folder.parent_path();
+  return runner_(command);
+}
+
+std::string Git::Run(const fs::path& folder, const std::vector<std::string>& args) const {
+  const Captured result = Try(folder, args);
+  if (result.exit.ok()) return result.output;
+  const std::string message = fmt::format("git {} failed: {}", args.front(), Complaint(result));
+  if (WillRecur(message)) throw InputError("{}", message);
+  throw Error("{}", message);
+}
+
+std::optional<std::string> Git::FindCommit(const fs::path& clone,
+                                           const std::string& revision) const {
+  const Captured result = Try(clone, {"rev-parse", "--verify", "--quiet", revision + "^{commit}"});
+  if (!result.exit.ok()) return std::nullopt;
+  return std::string(Trim(result.output));
+}
+
+std::string Git::Resolve(const std::string& url, const std::string& ref) const {
+  constexpr size_t kCommitLength = 40;
+  if (ref.size() == kCommitLength && IsHex(ref)) return ref;
+
+  std::map<std::string, std::string, std::less<>> commits;
+  const std::string listing = Run({}, {"ls-remote", "--", url, ref, ref + "^{}"});
+  for (const std::string_view line : Lines(listing)) {
+    const std::vector<std::string_view> fields = Split(line, '\t');
+    if (fields.size() == 2) commits.emplace(fields[1], fields[0]);
+  }
+  // In git's own order. "^{}" is the commit of an annotated tag.
+  for (const char* prefix : {"", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"}) {
+    for (const char* suffix : {"^{}", ""}) {
+      const auto found = commits.find(prefix + ref + suffix);
+      if (found != commits.end()) return found->second;
+    }
+  }
+
+  // Only the history itself can tell a short hash, or "v1.2~3".
+  const TemporaryFolder clone;
+  Run({}, {"clone", "--quiet", "--bare", "--filter=blob:none", "--", url, clone.path()});
+  if (const auto commit = FindCommit(clone.path(), ref)) return *commit;
+  throw InputError("{} has no branch, tag or commit \"{}\"", WithoutCredentials(url), ref);
+}
+
+Git::Location Git::Locate(const fs::path& folder) const {
+  const Captured result =
+      runner_(GitCommand(folder, {"rev-parse", "--absolute-git-dir", "--show-prefix"}));
+  const std::vector<std::string_view> lines = Lines(result.output);
+  if (!result.exit.ok() || lines.empty()) {
+    throw InputError("a ref needs a git repository, and git cannot read {}: {}", folder.native(),
+                     Complaint(result));
+  }
+  return {lines[0], std::string(lines.size() > 1 ? lines[1] : "")};
+}
+
+void Git::Clone(const std::string& url, const std::string& commit, const fs::path& folder) const {
+  Run({}, {"clone", "--quiet", "--no-checkout", "--", url, folder});
+  // A clone lacks commits that no branch or tag leads to, such as a pull request's.
+  if (!FindCommit(folder, commit) &&
+      !Try(folder, {"fetch", "--quiet", "origin", commit}).exit.ok()) {
+    throw InputError("{} has no commit {}", WithoutCredentials(url), commit);
+  }
+  Run(folder, {"checkout", "--quiet", "--detach", commit});
+  if (fs::exists(folder / ".gitmodules")) {
+    Run(folder, {"submodule", "update", "--quiet", "--init", "--recursive"});
+  }
+}
+
+void Git::Apply(const fs::path& patch, const fs::path& folder) const {
+  const Captured result = Try(folder, {"apply", "--whitespace=nowarn", patch});
+  if (!result.exit.ok()) {
+    throw InputError("{} does not apply: {}", patch.stem().native(), Complaint(result));
+  }
+}
+
+std::string WithoutCredentials(std::string url) {
+  const size_t scheme = url.find("://");
+  if (scheme == std::string::npos) return url;
+  const size_t host = scheme + 3;
+  const size_t at = url.substr(0, url.find('/', host)).rfind('@');
+  if (at != std::string::npos) url.erase(host, at + 1 - host);
+  return url;
+}
+
+}  // namespace hotgrid

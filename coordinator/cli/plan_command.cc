@@ -1,0 +1,128 @@
+#include <spdlog/spdlog.h>
+
+#include <iostream>
+
+#include "common/digest.h"
+#include "common/stop_signals.h"
+#include "common/text.h"
+#include "coordinator/cli/cell_status.h"
+#include "coordinator/cli/commands.h"
+#include "coordinator/cli/progress.h"
+#include "coordinator/cli/store_path.h"
+#include "coordinator/experiment/jdk_check.h"
+#include "coordinator/experiment/sources.h"
+#include "coordinator/fleet/embedded_worker.h"
+
+namespace hotgrid {
+namespace {
+
+struct CellPlan {
+  std::string state;
+  std::string reason = {};
+  Outlook outlook = {};
+};
+
+// What a run would do with a cell that is not skipped.
+CellPlan PlanAgainst(const Store& store, const Matrix& matrix, const Cell& cell,
+                     const ResolvedSource& source) {
+  const proto::Recipe recipe = RecipeOf(matrix, cell, source.source);
+  const std::optional<StoredCell> current = FindCurrentCell(store, cell.name);
+  const std::optional<StoredCell> version = FindVersion(store, cell.name, recipe);
+  if (current) RequireMeasured(*current);
+  CellPlan plan{"pending", source.failure, OutlookOf(matrix, cell, &store, version)};
+  if (plan.outlook.repeats_left == 0) plan.state = "done";
+  if (!current || !plan.reason.empty()) return plan;
+
+  if (!version || version->key != current->key) {
+    if (version && !version->repeats.empty()) {
+      plan.reason = "its earlier results with these settings come back";
+    } else if (!current->repeats.empty()) {
+      plan.reason =
+          fmt::format("starts anew: its {} changed", Differences(*current->recipe, recipe));
+      // The old version's times are the best guess at the new one's.
+      const Outlook old = OutlookOf(matrix, cell, &store, current);
+      plan.outlook.mean_setup = old.mean_setup;
+      if (old.mean_repeat) {
+        plan.outlook.mean_repeat =
+            *old.mean_repeat * matrix.forks.value_or(current->forks) / current->forks;
+      }
+    }
+  } else if (const CellStatus status = StatusOf(store, *current);
+             status.state == "failed" && plan.state == "pending") {
+    plan.reason = fmt::format("failed last time in phase {}: {}", status.phase, status.reason);
+  }
+  return plan;
+}
+
+std::vector<CellPlan> PlanAll(const Matrix& matrix, const std::vector<std::string>& skips,
+                              const fs::path& store_path, const std::stop_token& stop) {
+  std::optional<Store> store;
+  std::vector<ResolvedSource> sources;
+  // Without a store there is nothing to compare a source with, and so no reason to reach for it.
+  if (fs::exists(store_path)) {
+    store.emplace(Store::OpenToRead(store_path));
+    for (const Project& project : matrix.projects) {
+      sources.push_back(ResolveSource(matrix, project, {.store = &*store, .stop = stop}));
+    }
+  }
+  std::vector<CellPlan> plans;
+  for (const Cell& cell : matrix.cells) {
+    if (const std::string& skip = skips[plans.size()]; !skip.empty()) {
+      plans.push_back({"skipped", skip});
+    } else if (store) {
+      plans.push_back(PlanAgainst(*store, matrix, cell, sources[cell.project]));
+    } else {
+      plans.push_back({"pending", "", OutlookOf(matrix, cell, nullptr, std::nullopt)});
+    }
+  }
+  return plans;
+}
+
+std::string ShowSeconds(double seconds) {
+  return FormatDuration(std::chrono::seconds(static_cast<int64_t>(seconds) + 1));
+}
+
+}  // namespace
+
+int PlanCommand(const PlanOptions& options) {
+  const Matrix matrix = LoadMatrix(options.matrix);
+  const StopSignals signals;
+  std::vector<std::string> skips;
+  {
+    // A worker of its own, so that a run may be under way.
+    const TemporaryFolder state;
+    EmbeddedWorker(state.path(), RandomId(), signals.token()).With([&](WorkerClient& client) {
+      skips = FindSkips(matrix, client, /*may_install=*/false);
+    });
+  }
+  const std::vector<CellPlan> plans =
+      PlanAll(matrix, skips, StorePathFor(options.store, matrix.name), signals.token());
+  std::vector<Outlook> outlooks;
+  for (const CellPlan& plan : plans) outlooks.push_back(plan.outlook);
+  const std::vector<std::optional<Duration>> times = EstimateTimesLeft(outlooks);
+
+  Table table{{{"cell"}, {"state"}, {"reason"}, {"done"}, {"left"}, {"time_left", ShowSeconds}}};
+  uint64_t repeats = 0;
+  uint64_t jobs = 0;
+  for (size_t i = 0; i < plans.size(); ++i) {
+    const auto& [state, reason, outlook] = plans[i];
+    const uint64_t left = outlook.repeats_left;
+    table.rows.push_back(
+        {matrix.cells[i].name, state, reason, state == "skipped" ? 0 : matrix.repeats - left, left,
+         left > 0 && times[i] ? Value(std::chrono::duration<double>(*times[i]).count()) : Value()});
+    repeats += left;
+    jobs += outlook.setups_left;
+  }
+  Print(table, options.format, std::cout);
+  std::cout.flush();
+  RequireWork(matrix, skips);
+
+  const std::optional<Duration> total = Total(times);
+  spdlog::info("{} left, in {}{}", Count(repeats, "repeat"), Count(jobs, "job"),
+               repeats == 0 ? ""
+               : total      ? ": about " + FormatDuration(*total)
+                            : "; the store has no times yet to estimate from");
+  return kExitDone;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,95 @@
+#include "coordinator/fleet/embedded_worker.h"
+
+#include <fcntl.h>
+#include <spdlog/spdlog.h>
+
+#include "common/orphans.h"
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+// A worker that a job keeps killing, as by using up its memory, must not be restarted for ever.
+constexpr int kMostRestarts = 3;
+
+// It records its attempt as interrupted, and kills its processes.
+constexpr Duration kTimeToStop(1500);
+
+fs::path WorkerProgram() {
+  fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("hotgrid-worker");
+  if (!fs::exists(program)) throw Error("{} is missing; install it with hotgrid", program.native());
+  return program;
+}
+
+}  // namespace
+
+EmbeddedWorker::EmbeddedWorker(fs::path state, std::string store, std::stop_token stop)
+    : state_(std::move(state)), store_(std::move(store)), stop_(std::move(stop)) {
+  // Should the worker be killed, its processes become ours to end.
+  AdoptOrphans();
+}
+
+EmbeddedWorker::~EmbeddedWorker() {
+  try {
+    Stop();
+  } catch (const std::exception& error) {
+    spdlog::warn("{}", error.what());
+  }
+}
+
+void EmbeddedWorker::With(const std::function<void(WorkerClient&)>& use) {
+  for (int restarts = 0;; ++restarts) {
+    try {
+      if (!client_) Start();
+      return use(*client_);
+    } catch (const WorkerGone&) {
+      const Error death = Death();
+      if (stop_.stop_requested()) throw Interrupted();
+      if (restarts == kMostRestarts) throw Error("{}", death.what());
+      spdlog::warn("{}; starting it again", death.what());
+    }
+  }
+}
+
+void EmbeddedWorker::Start() {
+  fs::create_directories(state_);
+  const fs::path socket = socket_folder_.emplace().path() / "worker.sock";
+  Pipe lifeline = MakePipe();
+  const Descriptor log = Open(state_ / "log", O_WRONLY | O_CREAT | O_APPEND);
+  child_.emplace(Command{{WorkerProgram(), "--embedded", "--listen", "unix:" + socket.native(),
+                          "--state", state_}},
+                 Child::Streams{lifeline.read.get(), log.get(), log.get()});
+  lifeline_ = std::move(lifeline.write);
+  spdlog::debug("started the worker, process {}, in {}", child_->pid(), state_.native());
+
+  while (!child_->EndsWithin(Duration(5))) {
+    if (stop_.stop_requested()) throw Interrupted();
+    if (!fs::exists(socket)) continue;
+    try {
+      client_.emplace(socket, store_, stop_);
+      return;
+    } catch (const WorkerGone&) {
+      spdlog::debug("the worker's socket is there, and it is not listening yet");
+    }
+  }
+  throw WorkerGone("the worker ended as it started");
+}
+
+void EmbeddedWorker::Stop() {
+  if (!child_) return;
+  client_.reset();
+  lifeline_ = {};
+  child_->EndsWithin(kTimeToStop);
+  child_->End();
+  EndOrphans();
+}
+
+Error EmbeddedWorker::Death() {
+  Stop();
+  const Exit exit = child_->End();
+  const std::string log = TryReadFile(state_ / "log").value_or("");
+  if (exit.status == 0 || log.empty()) return Error("the worker {}", exit.Describe());
+  return Error("the worker {}: {}", exit.Describe(), Lines(log).back());
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "common/process.h"
+#include "coordinator/fleet/worker_client.h"
+
+namespace hotgrid {
+
+// The hotgrid-worker beside our own executable, run as a child on a private socket. It ends with
+// this object, or with this process however that ends, and takes its own processes along.
+class EmbeddedWorker {
+ public:
+  // What jobs and attempts call it.
+  static constexpr const char* kName = "local";
+
+  EmbeddedWorker(fs::path state, std::string store, std::stop_token stop);
+  ~EmbeddedWorker();
+
+  // Calls `use`. Where the worker dies meanwhile, starts it again and calls `use` again, a few
+  // times at most.
+  void With(const std::function<void(WorkerClient&)>& use);
+
+ private:
+  void Start();
+  void Stop();
+  Error Death();
+
+  fs::path state_;
+  std::string store_;
+  std::stop_token stop_;
+  std::optional<TemporaryFolder> socket_folder_;
+  // The worker's standard input. It stops when this is closed.
+  Descriptor lifeline_;
+  std::optional<Child> child_;
+  std::optional<WorkerClient> client_;
+};
+
+}  // namespace hotgrid

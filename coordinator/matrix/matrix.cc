@@ -1,0 +1,220 @@
+#include "coordinator/matrix/matrix.h"
+
+#include <algorithm>
+#include <array>
+
+#include "common/text.h"
+#include "coordinator/matrix/axes.h"
+#include "coordinator/matrix/project.h"
+#include "coordinator/matrix/values.h"
+
+namespace hotgrid {
+namespace {
+
+// See proto::Recipe.
+constexpr uint32_t kMethodVersion = 1;
+
+constexpr uint32_t kMostRepeats = 1'000'000;
+constexpr uint32_t kMostForks = 10'000;
+constexpr uint32_t kMostRetries = 100;
+
+// The parts of a cell's name, in order.
+const std::vector<std::string> kAxes = {"project", "profiler", "jdk", "metric"};
+using AxisNames = std::array<std::vector<std::string>, 4>;
+using Position = std::array<size_t, 4>;
+
+// One entry of `exclude`: for each axis the indexes that it names. None means all.
+using Exclusion = std::array<std::vector<size_t>, 4>;
+
+Exclusion ReadExclusion(const Yaml& entry, const AxisNames& names) {
+  const Keys keys(entry, kAxes);
+  Exclusion exclusion;
+  for (size_t axis = 0; axis < kAxes.size(); ++axis) {
+    const Yaml* value = keys[kAxes[axis]];
+    if (value == nullptr) continue;
+    for (Yaml item : ItemsOf(*value)) {
+      if (kAxes[axis] == "jdk") item.text = JdkNameOf(item);
+      exclusion[axis].push_back(ChoiceOf(item, kAxes[axis], names[axis]));
+    }
+    if (exclusion[axis].empty()) value->place.Fail("this is empty, so it excludes nothing");
+  }
+  if (exclusion == Exclusion()) entry.place.Fail("say what to exclude, as in `{{jdk: 8}}`");
+  return exclusion;
+}
+
+bool Excludes(const Exclusion& exclusion, const Position& position) {
+  for (size_t axis = 0; axis < position.size(); ++axis) {
+    const std::vector<size_t>& named = exclusion[axis];
+    if (!named.empty() && std::ranges::count(named, position[axis]) == 0) return false;
+  }
+  return true;
+}
+
+std::vector<Cell> Expand(const Matrix& matrix, const std::vector<Metric>& metrics,
+                         const Keys& keys) {
+  AxisNames names;
+  for (const Project& project : matrix.projects) names[0].push_back(project.name);
+  for (const NamedProfiler& profiler : matrix.profilers) names[1].push_back(profiler.name);
+  for (const NamedJdk& jdk : matrix.jdks) names[2].push_back(jdk.name);
+  for (const Metric metric : metrics) names[3].emplace_back(NameOf(metric));
+
+  size_t count = 1;
+  for (const std::vector<std::string>& axis : names) count *= axis.size();
+  if (count > kMostRepeats / matrix.repeats) {
+    (keys["repeats"] != nullptr ? keys["repeats"] : keys["projects"])
+        ->place.Fail("{} of {} each are too many: the limit is 1,000,000 repeats in all",
+                     Count(count, "cell"), Count(matrix.repeats, "repeat"));
+  }
+  std::vector<Exclusion> exclusions;
+  if (const Yaml* exclude = keys["exclude"]) {
+    for (const Yaml& entry : ItemsOf(*exclude)) exclusions.push_back(ReadExclusion(entry, names));
+  }
+
+  std::vector<Cell> cells;
+  for (size_t number = 0; number < count; ++number) {
+    Position at{};
+    for (size_t axis = at.size(), rest = number; axis-- > 0; rest /= names[axis].size()) {
+      at[axis] = rest % names[axis].size();
+    }
+    if (std::ranges::any_of(exclusions, [&](const Exclusion& e) { return Excludes(e, at); }))
+      continue;
+    cells.push_back(
+        {Join({names[0][at[0]], names[1][at[1]], names[2][at[2]], names[3][at[3]]}, "/"), at[0],
+         at[1], at[2], metrics[at[3]]});
+  }
+  if (cells.empty()) keys["exclude"]->place.Fail("this excludes every cell");
+  return cells;
+}
+
+proto::Timeouts ReadTimeouts(const Yaml* value) {
+  using std::chrono::hours, std::chrono::minutes;
+  const Yaml none{.kind = Yaml::Kind::kMap};
+  const Keys keys(value != nullptr ? *value : none, {"build", "repeat", "test"}, {"reboot"});
+  const auto millis = [&](const char* key, Duration otherwise) {
+    return (keys[key] != nullptr ? DurationOf(*keys[key]) : otherwise).count();
+  };
+  proto::Timeouts timeouts;
+  timeouts.set_build_ms(millis("build", hours(1)));
+  timeouts.set_repeat_ms(millis("repeat", hours(12)));
+  timeouts.set_test_ms(millis("test", minutes(10)));
+  return timeouts;
+}
+
+// How every project that has tests runs them.
+proto::Workload ReadTestSettings(const Keys& keys, bool as_gin) {
+  proto::Workload tests;
+  if (as_gin) {
+    tests.set_isolation(proto::Workload::ISOLATION_METHOD);
+    tests.set_skip_parameterised(true);
+  }
+  if (const Yaml* isolation = keys["isolation"]) {
+    tests.set_isolation(static_cast<proto::Workload::Isolation>(
+        ChoiceOf(*isolation, "isolation", {"suite", "class", "method"})));
+  }
+  if (const Yaml* launcher = keys["launcher"]) {
+    tests.set_launcher(static_cast<proto::Workload::Launcher>(
+        ChoiceOf(*launcher, "launcher", {"direct", "build-tool"})));
+  }
+  return tests;
+}
+
+void ReadProjects(const Keys& keys, const Yaml& root, Matrix& matrix) {
+  const Yaml* projects = keys["projects"];
+  if (projects == nullptr || projects->entries.empty()) {
+    (projects != nullptr ? *projects : root)
+        .place.Fail(
+            "a matrix needs named projects, as in `projects: {{shop: {{source: ../shop}}}}`");
+  }
+  const proto::Workload tests = ReadTestSettings(keys, matrix.as_gin);
+  for (const Yaml::Entry& entry : projects->entries) {
+    matrix.projects.push_back(ReadProject(entry, matrix.file.parent_path(), matrix.jdks, tests));
+  }
+
+  const auto has_tests = [](const Project& p) { return p.recipe.workload().command().empty(); };
+  if (std::ranges::any_of(matrix.projects, has_tests)) return;
+  for (const auto& [key, chosen] : {std::pair{"isolation", tests.isolation() != 0},
+                                    std::pair{"launcher", tests.launcher() != 0}}) {
+    if (chosen && keys[key] != nullptr) {
+      keys[key]->place.Fail("`{}` is for tests, and every project here has a `command`", key);
+    }
+  }
+}
+
+void ReadCounts(const Keys& keys, Matrix& matrix) {
+  if (const Yaml* repeats = keys["repeats"]) matrix.repeats = NumberOf(*repeats, 1, kMostRepeats);
+  if (const Yaml* batch = keys["batch"]) matrix.batch = NumberOf(*batch, 1, kMostRepeats);
+  if (const Yaml* retries = keys["retries"]) matrix.retries = NumberOf(*retries, 0, kMostRetries);
+  if (const Yaml* forks = keys["forks"]) {
+    const bool is_auto = Lowercase(forks->text) == "auto";
+    matrix.forks = is_auto ? std::nullopt : std::optional(NumberOf(*forks, 1, kMostForks));
+  }
+}
+
+}  // namespace
+
+Matrix LoadMatrix(const fs::path& file) {
+  std::string text;
+  try {
+    ReadPieces(file, [&](std::string_view piece) {
+      text += piece;
+      if (text.size() > kLargestYaml) {
+        throw Error("{}:1:1: too large: the limit for a matrix is 1 MiB", file.native());
+      }
+    });
+  } catch (const Error& error) {
+    throw InputError("{}", error.what());
+  }
+  return ParseMatrix(std::move(text), file);
+}
+
+Matrix ParseMatrix(std::string text, const fs::path& file) {
+  Matrix matrix{.file = fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename(),
+                .text = std::move(text),
+                .name = file.stem()};
+  const Yaml root = ParseYaml(matrix.text, file);
+  const Keys keys(
+      root,
+      {"projects", "name", "repeats", "profilers", "metrics", "jdks", "exclude", "isolation",
+       "forks", "launcher", "preset", "batch", "retries", "timeouts", "keep_recordings"},
+      {"jvms", "reboot", "order", "seed", "placement", "workers", "certs", "slurm"});
+
+  if (const Yaml* name = keys["name"]) matrix.name = PlainNameOf(*name);
+  if (const Yaml* preset = keys["preset"])
+    matrix.as_gin = ChoiceOf(*preset, "preset", {"gin"}) == 0;
+  if (const Yaml* keep = keys["keep_recordings"]) matrix.keep_recordings = BooleanOf(*keep);
+  ReadCounts(keys, matrix);
+  matrix.timeouts = ReadTimeouts(keys["timeouts"]);
+
+  const std::vector<Metric> metrics = ReadMetrics(keys["metrics"]);
+  matrix.profilers = ReadProfilers(keys["profilers"], metrics, matrix.as_gin);
+  matrix.jdks = ReadJdks(keys["jdks"], matrix.file.parent_path(), root.place);
+  ReadProjects(keys, root, matrix);
+  matrix.cells = Expand(matrix, metrics, keys);
+  return matrix;
+}
+
+proto::Recipe RecipeOf(const Matrix& matrix, const Cell& cell, const proto::Source& source) {
+  proto::Recipe recipe;
+  recipe.set_method_version(kMethodVersion);
+  *recipe.mutable_project() = matrix.projects[cell.project].recipe;
+  *recipe.mutable_project()->mutable_source() = source;
+  *recipe.mutable_jdk() = matrix.jdks[cell.jdk].request;
+  recipe.set_auto_forks(!matrix.forks);
+  recipe.set_forks(matrix.forks.value_or(0));
+
+  const NamedProfiler& named = matrix.profilers[cell.profiler];
+  proto::Profiler& profiler = *recipe.mutable_profiler();
+  profiler.set_type(named.type);
+  profiler.set_metric(std::string(NameOf(cell.metric)));
+  if (cell.metric == Metric::kCpu) profiler.set_interval_ms(named.interval.count());
+  profiler.set_depth(named.depth);
+  profiler.set_as_gin(matrix.as_gin);
+  return recipe;
+}
+
+Attribution AttributionOf(const Matrix& matrix, const Cell& cell) {
+  return {matrix.profilers[cell.profiler].credit, matrix.projects[cell.project].packages,
+          matrix.as_gin};
+}
+
+}  // namespace hotgrid

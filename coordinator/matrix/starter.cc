@@ -1,0 +1,70 @@
+#include "coordinator/matrix/starter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+// In quotes, unless YAML would read it as the same text without.
+std::string Scalar(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '/' || c == '_' || c == '-';
+  };
+  if (std::ranges::all_of(text, is_plain) && !text.starts_with('-') && Lowercase(text) != "null") {
+    return text;
+  }
+  std::string quoted = "\"";
+  for (const char c : text) {
+    const bool is_control = static_cast<unsigned char>(c) < ' ';
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += is_control ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+  }
+  return quoted + '"';
+}
+
+}  // namespace
+
+std::string ProjectNameOf(std::string source) {
+  constexpr size_t kLongest = 60;
+  source.erase(source.find_last_not_of('/') + 1);
+  if (source.ends_with(".git")) source.resize(source.size() - 4);
+  std::string name = source.substr(source.find_last_of("/:") + 1).substr(0, kLongest);
+  std::ranges::replace_if(name, [](unsigned char c) { return c <= ' ' || c == 0x7F; }, '-');
+  name.erase(0, name.find_first_not_of(".-"));
+  return name.empty() ? "project" : ValidUtf8(name);
+}
+
+std::string StarterMatrix(const Starter& starter) {
+  std::string project =
+      fmt::format("  {}:\n    source: {}\n", Scalar(starter.name), Scalar(starter.source));
+  if (!starter.ref.empty()) project += fmt::format("    ref: {}\n", Scalar(starter.ref));
+  if (!starter.subdir.empty()) project += fmt::format("    subdir: {}\n", Scalar(starter.subdir));
+
+  std::string jdks = "[default]";
+  if (const auto& jdk = starter.build_jdk) {
+    const std::string major = std::to_string(jdk->major());
+    const std::string place = fmt::format("{{install: {}}}", jdk->install());
+    const bool is_found = jdk->install().empty();
+    if (starter.profile_on_build_jdk) {
+      jdks = is_found ? fmt::format("[{}]", major) : fmt::format("{{{}: {}}}", major, place);
+    }
+    project += fmt::format("    build_jdk: {}\n",
+                           is_found || starter.profile_on_build_jdk ? major : place);
+  }
+  return fmt::format(
+      "projects:\n{}\n"
+      "# Each combination of these is a cell.\n"
+      "jdks: {}\n"
+      "profilers: [jfr]\n"
+      "metrics: [cpu]  # or memory, or both\n\n"
+      "repeats: 5\n"
+      "forks: auto  # pool enough runs of the tests into each repeat for a stable ranking\n",
+      project, jdks);
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,124 @@
+#include "coordinator/matrix/values.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+
+namespace hotgrid {
+namespace {
+
+using Kind = Yaml::Kind;
+
+std::string Describe(const Yaml& value) {
+  switch (value.kind) {
+    case Kind::kScalar:
+      return fmt::format("\"{}\"", value.text);
+    case Kind::kList:
+      return "a list";
+    case Kind::kMap:
+      return "a map";
+    case Kind::kNull:
+      break;
+  }
+  return "nothing";
+}
+
+[[noreturn]] void FailExpecting(const Yaml& value, std::string_view expected) {
+  value.place.Fail("expected {}, and found {}", expected, Describe(value));
+}
+
+[[noreturn]] void FailAsUnknown(const Yaml& word, std::string_view noun,
+                                const std::vector<std::string>& known) {
+  const std::string hint = DidYouMean(word.text, known);
+  word.place.Fail("unknown {} \"{}\"{}", noun, word.text,
+                  hint.empty() ? "; use one of " + Join(known, ", ") : hint);
+}
+
+}  // namespace
+
+std::string TextOf(const Yaml& value) {
+  if (value.kind != Kind::kScalar || value.text.empty()) FailExpecting(value, "text");
+  return value.text;
+}
+
+std::string PlainNameOf(const Yaml& value) {
+  constexpr size_t kLongest = 100;
+  std::string name = TextOf(value);
+  const auto is_forbidden = [](unsigned char c) { return c == '/' || c < ' ' || c == 0x7F; };
+  if (name.size() > kLongest || name.starts_with('.') || name.starts_with('-') ||
+      std::ranges::any_of(name, is_forbidden)) {
+    value.place.Fail(
+        "a name has at most {} bytes, no \"/\" or control character, and no leading "
+        "\".\" or \"-\"",
+        kLongest);
+  }
+  return name;
+}
+
+bool BooleanOf(const Yaml& value) {
+  const std::string word = Lowercase(value.text);
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  FailExpecting(value, "true or false");
+}
+
+uint32_t NumberOf(const Yaml& value, uint32_t least, uint32_t most) {
+  const std::optional<uint32_t> number = ParseNumber<uint32_t>(value.text);
+  if (!number || *number < least || *number > most) {
+    FailExpecting(value, fmt::format("a whole number from {} to the limit of {}", least, most));
+  }
+  return *number;
+}
+
+Duration DurationOf(const Yaml& value) {
+  const std::optional<Duration> duration = ParseDuration(value.text);
+  if (!duration || *duration <= Duration::zero()) {
+    FailExpecting(value, "a time of whole milliseconds with its unit, such as 10ms, 90s or 1h30m");
+  }
+  return *duration;
+}
+
+fs::path PathOf(const Yaml& value, const fs::path& base) {
+  const std::string text = TextOf(value);
+  const bool at_home = text == "~" || text.starts_with("~/");
+  const fs::path path = at_home ? fs::path(EnvironmentValue("HOME") + text.substr(1)) : base / text;
+  const fs::path normal = path.lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+size_t ChoiceOf(const Yaml& value, std::string_view noun, const std::vector<std::string>& choices) {
+  if (value.kind != Kind::kScalar) FailExpecting(value, "one of " + Join(choices, ", "));
+  auto found = std::ranges::find(choices, value.text);
+  if (found == choices.end()) found = std::ranges::find(choices, Lowercase(value.text));
+  if (found == choices.end()) FailAsUnknown(value, noun, choices);
+  return found - choices.begin();
+}
+
+std::span<const Yaml> ItemsOf(const Yaml& value) {
+  return value.kind == Kind::kList ? std::span(value.items) : std::span(&value, 1);
+}
+
+Keys::Keys(const Yaml& map, const std::vector<std::string>& known,
+           const std::vector<std::string>& planned)
+    : map_(map) {
+  if (map.kind != Kind::kMap) FailExpecting(map, fmt::format("keys such as `{}: ...`", known[0]));
+  for (const auto& [key, value] : map.entries) {
+    if (std::ranges::count(planned, key.text) > 0) FailAsPlanned(key);
+    if (std::ranges::count(known, key.text) == 0) FailAsUnknown(key, "key", known);
+  }
+}
+
+const Yaml* Keys::operator[](std::string_view key) const {
+  for (const auto& [name, value] : map_.entries) {
+    if (name.text != key) continue;
+    if (value.kind != Kind::kNull) return &value;
+    if (value.text.empty()) name.place.Fail("\"{}\" has no value; give it one, or remove it", key);
+  }
+  return nullptr;
+}
+
+void FailAsPlanned(const Yaml& word) {
+  word.place.Fail("\"{}\" is not supported by this version of hotgrid; remove it", word.text);
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,63 @@
+#include "coordinator/schedule/estimate.h"
+
+#include <map>
+
+namespace hotgrid {
+namespace {
+
+// Stands in for one of a cell's two means where it is unknown.
+class Guess {
+ public:
+  Guess(const std::vector<Outlook>& cells, std::optional<Duration> Outlook::* mean) : mean_(mean) {
+    for (const Outlook& cell : cells) {
+      if (!(cell.*mean)) continue;
+      for (Sum* sum : {&all_, &by_project_[cell.project]}) {
+        sum->time += *(cell.*mean);
+        ++sum->cells;
+      }
+    }
+  }
+
+  std::optional<Duration> Times(uint32_t count, const Outlook& cell) const {
+    if (count == 0) return Duration::zero();
+    if (cell.*mean_) return count * *(cell.*mean_);
+    const auto project = by_project_.find(cell.project);
+    const Sum& sum = project != by_project_.end() ? project->second : all_;
+    if (sum.cells == 0) return std::nullopt;
+    return count * sum.time / sum.cells;
+  }
+
+ private:
+  struct Sum {
+    Duration time{};
+    int64_t cells = 0;
+  };
+
+  std::optional<Duration> Outlook::* mean_;
+  Sum all_;
+  std::map<std::string, Sum> by_project_;
+};
+
+}  // namespace
+
+std::vector<std::optional<Duration>> EstimateTimesLeft(const std::vector<Outlook>& cells) {
+  const Guess repeat(cells, &Outlook::mean_repeat);
+  const Guess setup(cells, &Outlook::mean_setup);
+  std::vector<std::optional<Duration>> times;
+  for (const Outlook& cell : cells) {
+    times.push_back(
+        Total({repeat.Times(cell.repeats_left, cell), setup.Times(cell.setups_left, cell)}));
+  }
+  return times;
+}
+
+std::optional<Duration> Total(const std::vector<std::optional<Duration>>& times) {
+  Duration total{};
+  for (const std::optional<Duration>& time : times) {
+    if (!time) return std::nullopt;
+    total += *time;
+  }
+  return total;
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,215 @@
+#include "worker/job/attempt.h"
+
+#include <spdlog/spdlog.h>
+
+#include "common/error.h"
+#include "common/profile/codec.h"
+#include "common/text.h"
+#include "worker/host/machine.h"
+#include "worker/host/shell.h"
+#include "worker/source/checkout.h"
+#include "worker/workload/workload.h"
+
+namespace hotgrid {
+namespace {
+
+using Ended = proto::AttemptEnded;
+
+std::map<std::string, std::string> EnvironmentOf(const proto::Job& job, const fs::path& work) {
+  // A build that asks git for its version must not find a repository that holds our folder.
+  std::map<std::string, std::string> env = {{"GIT_CEILING_DIRECTORIES", work}};
+  for (const proto::Variable& variable : job.recipe().project().env()) {
+    env[variable.name()] = variable.value();
+  }
+  return env;
+}
+
+class Attempt {
+ public:
+  Attempt(const Facilities& facilities, const proto::Job& job, Reporter& reporter,
+          const std::stop_token& stop)
+      : facilities_(facilities),
+        job_(job),
+        reporter_(reporter),
+        stop_(stop),
+        shell_(EnvironmentOf(job, facilities.work), stop,
+               {.set_measuring = [this](bool on) { reporter_.SetMeasuring(on); },
+                .warn = [this](const std::string& warning) { Warn(warning); }}) {}
+
+  void Run() {
+    Workspace workspace{.job = job_, .shell = shell_};
+    Enter("jdk");
+    SelectJdks(workspace);
+
+    Enter("clone");
+    const TemporaryFolder alias;
+    PrepareFolders(workspace, alias.path());
+    workspace.project = CheckOut(job_, facilities_.archives, workspace.checkout, shell_);
+
+    Enter("build");
+    const std::unique_ptr<Workload> workload = BuildWorkload(workspace);
+    setup_.set_dependencies(workload->Dependencies());
+    CheckSetup();
+    if (job_.repeats().empty()) return;
+
+    proto::TestList tests = job_.pins().tests();
+    if (workload->HasTests() && !job_.pins().has_tests()) {
+      Enter("test");
+      proto::Event event;
+      *event.mutable_tests_fixed() = tests = workload->FixTests();
+      reporter_.Record(std::move(event), {});
+    }
+
+    Enter("profile");
+    for (const uint32_t number : job_.repeats()) MeasureRepeat(*workload, tests, number);
+  }
+
+  std::string log() const { return shell_.log(); }
+
+ private:
+  void Enter(const char* phase) {
+    if (stop_.stop_requested()) throw Interrupted();
+    shell_.Note(fmt::format("phase {}", phase));
+    proto::Event event;
+    event.mutable_phase()->set_name(phase);
+    event.mutable_phase()->set_log(shell_.log());
+    reporter_.Record(std::move(event), {});
+  }
+
+  void Warn(const std::string& warning) {
+    proto::Event event;
+    event.set_warning(warning);
+    reporter_.Record(std::move(event), {});
+  }
+
+  void SelectJdks(Workspace& workspace) {
+    const proto::Build& build = job_.recipe().project().build();
+    workspace.jdk = facilities_.jdks.Find(job_.recipe().jdk(), stop_);
+    workspace.build_jdk =
+        build.has_jdk() ? facilities_.jdks.Find(build.jdk(), stop_) : workspace.jdk;
+    shell_.Note(fmt::format("{} in {}", workspace.jdk.build(), workspace.jdk.home()));
+    *setup_.mutable_machine() = DescribeMachine();
+    *setup_.mutable_jdk() = workspace.jdk;
+    // The dependencies are not known yet, and this much can stop the job before it builds.
+    setup_.set_dependencies(job_.pins().setup().dependencies());
+    CheckSetup();
+  }
+
+  void CheckSetup() const {
+    if (job_.pins().has_setup()) RequireSameSetup(job_.cell(), job_.pins().setup(), setup_);
+  }
+
+  // Scratch files take the state folder's disk, and are reached through a plain path in `alias`.
+  void PrepareFolders(Workspace& workspace, const fs::path& alias) const {
+    RemoveTree(facilities_.work);
+    fs::create_directories(facilities_.work / "scratch");
+    workspace.checkout = facilities_.work / "checkout";
+    workspace.scratch = alias / "scratch";
+    fs::create_directory_symlink(facilities_.work / "scratch", workspace.scratch);
+  }
+
+  void MeasureRepeat(Workload& workload, const proto::TestList& tests, uint32_t number) {
+    shell_.Note(fmt::format("repeat {}", number));
+    proto::Event event;
+    proto::Repeat& repeat = *event.mutable_repeat();
+    repeat.set_number(number);
+    repeat.set_started_unix_ms(UnixMillisNow());
+    const Measurement measurement = workload.Measure(tests);
+    RequireSamples(measurement.profile, number);
+
+    repeat.set_seconds(measurement.seconds);
+    repeat.set_cpu_seconds(measurement.cpu_seconds);
+    repeat.set_jvms(measurement.jvms);
+    repeat.set_profile(EncodeProfile(measurement.profile));
+    *repeat.mutable_setup() = setup_;
+    repeat.set_boot_id(BootId());
+    for (const std::string& command : measurement.commands) repeat.add_commands(command);
+    for (const proto::Test& test : measurement.failed_tests) *repeat.add_failed_tests() = test;
+    for (const fs::path& file : measurement.recordings) repeat.add_recordings(file.filename());
+    reporter_.Record(std::move(event), measurement.recordings);
+  }
+
+  void RequireSamples(const Profile& profile, uint32_t number) const {
+    if (!Rank(profile, FromMessage(job_.attribution())).methods.empty()) return;
+    const std::string cause = fmt::format(
+        "repeat {} has no project samples among its {}; check `packages`, or give the workload "
+        "more to do, as `forks` does",
+        number, Count(profile.Total().samples, "sample"));
+    // Where an earlier repeat had some, this one was only unlucky.
+    if (job_.pins().has_setup() || number != job_.repeats(0)) throw Error("{}", cause);
+    throw InputError("{}", cause);
+  }
+
+  const Facilities& facilities_;
+  const proto::Job& job_;
+  Reporter& reporter_;
+  std::stop_token stop_;
+  Shell shell_;
+  proto::Setup setup_;
+};
+
+Ended Ending(Ended::Outcome outcome, const char* cause, bool job_over) {
+  Ended ended;
+  ended.set_outcome(outcome);
+  ended.set_cause(cause);
+  ended.set_job_over(job_over);
+  return ended;
+}
+
+Ended RunToEnd(Attempt& attempt) {
+  try {
+    attempt.Run();
+    return Ending(Ended::OUTCOME_DONE, "", true);
+  } catch (const Interrupted&) {
+    return Ending(Ended::OUTCOME_INTERRUPTED, "the worker was stopped", false);
+  } catch (const BadTest& error) {
+    Ended ended = Ending(Ended::OUTCOME_BAD_TEST, error.what(), true);
+    *ended.mutable_bad_test() = error.left_out();
+    return ended;
+  } catch (const InputError& error) {
+    return Ending(Ended::OUTCOME_FAILED, error.what(), true);
+  } catch (const std::exception& error) {
+    return Ending(Ended::OUTCOME_FAILED, error.what(), false);
+  }
+}
+
+}  // namespace
+
+Ended MakeAttempt(const Facilities& facilities, const proto::Job& job, Reporter& reporter,
+                  const std::stop_token& stop) {
+  Attempt attempt(facilities, job, reporter, stop);
+  Ended ended = RunToEnd(attempt);
+  ended.set_log(attempt.log());
+  std::error_code error;
+  // Someone is waiting for a stopped worker to go, and the next attempt cleans up too.
+  if (!stop.stop_requested()) fs::remove_all(facilities.work, error);
+  if (error) spdlog::warn("cannot empty {}: {}", facilities.work.native(), error.message());
+  return ended;
+}
+
+void RequireSameSetup(const std::string& cell, const proto::Setup& pinned,
+                      const proto::Setup& now) {
+  const auto refuse = [&](const std::string& difference, const char* remedy) {
+    throw InputError("{}. {}, or measure the whole cell again with `hotgrid run --restart {}`",
+                     difference, remedy, cell);
+  };
+  const auto describe = [](const proto::Machine& machine) {
+    return fmt::format("{} ({}, id {})", machine.hostname(), machine.cpu(), machine.id());
+  };
+  if (pinned.machine().id() != now.machine().id()) {
+    refuse(fmt::format("the cell's first repeat ran on {}, and this is {}",
+                       describe(pinned.machine()), describe(now.machine())),
+           "Run it there");
+  }
+  if (pinned.jdk().build() != now.jdk().build()) {
+    refuse(fmt::format("the cell's first repeat ran on the JDK build {}, and {} is {}",
+                       pinned.jdk().build(), now.jdk().home(), now.jdk().build()),
+           "Restore that build");
+  }
+  if (pinned.dependencies() != now.dependencies()) {
+    refuse("the build resolves other dependencies than it did for the cell's first repeat",
+           "Restore them");
+  }
+}
+
+}  // namespace hotgrid

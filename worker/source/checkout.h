@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/files.h"
+#include "proto/job.pb.h"
+#include "worker/host/shell.h"
+
+namespace hotgrid {
+
+// Puts the job's source, patched, into `checkout`, which must not exist. `archives` has the
+// uploaded archives, named by their digests. Returns the project's folder in the checkout.
+fs::path CheckOut(const proto::Job& job, const fs::path& archives, const fs::path& checkout,
+                  Shell& shell);
+
+}  // namespace hotgrid
