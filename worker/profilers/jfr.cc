@@ -12,10 +12,14 @@ namespace {
 // JFR would silently use this for any greater depth.
 constexpr uint32_t kDeepestStack = 2048;
 
-// JFR sees an allocation only when it does not fit in its thread's buffer (TLAB). Left alone these
-// grow to megabytes, and a small workload gives a handful of events.
+// JFR sees an allocation only when it does not fit in its thread's buffer (TLAB), and a buffer's
+// bytes all go to the allocation that started it. Left alone, buffers grow to megabytes: a small
+// workload gives a handful of events, and one method gets another's bytes.
 void AddTlabOptions(const proto::Jdk& jdk, std::vector<std::string>& options) {
-  options.insert(options.end(), {"-XX:TLABSize=16k", "-XX:-ResizeTLAB"});
+  options.insert(options.end(), {"-XX:TLABSize=4k", "-XX:-ResizeTLAB"});
+  // The end of each buffer is kept free for prefetching, but is counted. It would be a seventh.
+  options.insert(options.end(),
+                 {"-XX:AllocatePrefetchDistance=0", "-XX:AllocatePrefetchStepSize=16"});
   // Up to JDK 9, the first-tier compiler's code takes new buffers without telling JFR.
   if (jdk.major() <= 9) options.emplace_back("-XX:-FastTLABRefill");
 }
@@ -40,8 +44,10 @@ std::vector<std::string> Prepare(const ProfilerSetup& setup) {
   }
   // The banner would go to standard output, which a profiled command may be using.
   if (setup.jdk.major() >= 17) options.emplace_back("-Xlog:jfr+startup=error");
-  options.push_back(fmt::format("-XX:FlightRecorderOptions=stackdepth={},repository={}/repository",
-                                settings.depth(), setup.folder.native()));
+  // Allocation events can come fast enough to overrun JFR's usual 10 MB of buffers.
+  options.push_back(
+      fmt::format("-XX:FlightRecorderOptions=stackdepth={},repository={}/repository{}",
+                  settings.depth(), setup.folder.native(), cpu ? "" : ",memorysize=64m"));
   // Given a folder, each JVM makes up a name with its pid. Without maxsize, it would keep only the
   // last 250 MB.
   options.push_back(fmt::format(
