@@ -28,7 +28,7 @@ std::vector<pid_t> FindProcesses(std::string_view file,
   return found;
 }
 
-std::vector<pid_t> Orphans() {
+std::vector<pid_t> UnownedChildren() {
   // Most often there is no child at all, which is much cheaper to ask than to read from /proc.
   siginfo_t info{};
   if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0) return {};
@@ -40,9 +40,26 @@ std::vector<pid_t> Orphans() {
   return children;
 }
 
+// The children that we had before we adopted any. A shell leaves us some, as the `tee` in
+// `hotgrid run 2> >(tee log)`.
+const std::vector<pid_t>& Inherited() {
+  static const std::vector<pid_t> inherited = UnownedChildren();
+  return inherited;
+}
+
+// Whatever we start is in another session, and so is all that descends from it.
+std::vector<pid_t> Orphans() {
+  std::vector<pid_t> children = UnownedChildren();
+  std::erase_if(children, [](pid_t pid) {
+    return getsid(pid) == getsid(0) || std::ranges::count(Inherited(), pid) > 0;
+  });
+  return children;
+}
+
 }  // namespace
 
 void AdoptOrphans() {
+  Inherited();
   if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) throw SystemError("adopt", "orphaned processes");
 }
 

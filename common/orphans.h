@@ -13,7 +13,8 @@ namespace hotgrid {
 // From now on, a descendant that loses its parent becomes our child instead of init's.
 void AdoptOrphans();
 
-// Kills and collects every adopted process, and its descendants. Returns how many were running.
+// Kills and collects every adopted process that stems from a Child, and its descendants. Returns
+// how many were running.
 int EndOrphans();
 
 // The other processes that were started with this variable in their environment.

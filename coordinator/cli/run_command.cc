@@ -64,9 +64,11 @@ void Plan(Store& store, const Matrix& matrix, const std::vector<ResolvedSource>&
   for (const std::string& change : changes) spdlog::warn("{}", change);
 }
 
+fs::path WorkerFolder(const Store& store) { return store.RunFolder() / store.id(); }
+
 void Measure(Store& store, const Matrix& matrix, const RunCommandOptions& options,
              const std::stop_token& stop) {
-  EmbeddedWorker worker(store.RunFolder() / store.id(), store.id(), stop);
+  EmbeddedWorker worker(WorkerFolder(store), store.id(), stop);
   std::vector<std::string> skips;
   worker.With([&](WorkerClient& client) {
     // What the last run left belongs to the cells as they were then, and its failures to that run.
@@ -119,9 +121,18 @@ int RunCommand(const RunCommandOptions& options) {
   const Matrix matrix = LoadMatrix(options.matrix);
   RequireCells(matrix, options.restart);
   const StopSignals signals;
-  Store store = Store::OpenToWrite(StorePathFor(options.store, matrix.name));
+  const fs::path path = StorePathFor(options.store, matrix.name);
+  const bool is_new = !fs::exists(path);
+  Store store = Store::OpenToWrite(path);
   try {
     Measure(store, matrix, options, signals.token());
+  } catch (const InputError&) {
+    // Only the worker can tell that a JDK is missing, and it needed a store to belong to.
+    if (is_new && CurrentCells(store).empty()) {
+      RemoveTree(WorkerFolder(store));
+      std::move(store).Discard();
+    }
+    throw;
   } catch (const Interrupted&) {
     InterruptAttempts(store);
     spdlog::info(
