@@ -1,0 +1,83 @@
+#include "tests/worker/workload/project.h"
+
+namespace hotgrid::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+using ::testing::StartsWith;
+
+class BadTests : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    REQUIRE_AVAILABLE(JdkHome(8), "JDK 8");
+    project.UseHprof();
+    project.SetVariable("FIXTURE_ORDERS", orders.path());
+    project.job().mutable_timeouts()->set_test_ms(8000);
+  }
+
+  static proto::TestList::LeftOut ExpectBadTest(Workload& workload, const proto::TestList& tests) {
+    try {
+      workload.Measure(tests);
+    } catch (const BadTest& bad) {
+      return bad.left_out();
+    }
+    ADD_FAILURE() << "no BadTest was thrown";
+    return {};
+  }
+
+  TemporaryFolder orders;
+  Project project{"maven-unruly"};
+};
+
+TEST_F(BadTests, AreLeftOutByTheUnprofiledRunAndCostNoOthers) {
+  const proto::TestList tests = project.Build().FixTests();
+  EXPECT_THAT(Names(tests.tests()),
+              ElementsAre("fixture.BadTest.innocent", "fixture.MoodyTest.moody"));
+  EXPECT_THAT(
+      LeftOut(tests),
+      ElementsAre(Pair("fixture.BadTest.exits", "exits or halts its JVM"),
+                  Pair("fixture.BadTest.halts", "exits or halts its JVM"),
+                  Pair("fixture.BadTest.hangs", "hangs: it ran for longer than timeouts.test (8s)"),
+                  Pair("fixture.FailingSetUpTest.unreached", HasSubstr("no database")),
+                  Pair("fixture.HaltingSetUpTest.first", "its class exits or halts its JVM"),
+                  Pair("fixture.HaltingSetUpTest.second", "its class exits or halts its JVM"),
+                  Pair("fixture.UnlistableTest", "its class exits or halts its JVM")));
+  EXPECT_THAT(project.warnings(), Contains(StartsWith("fixture.BadTest.hangs is left out")));
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("in Maven's own JVM")));
+}
+
+TEST_F(BadTests, ThatTurnBadLaterRestartTheRepeatAndThenAreNamed) {
+  project.workload().add_include_tests("*.moody");
+  project.workload().add_include_tests("*.innocent");
+  project.workload().set_isolation(proto::Workload::ISOLATION_CLASS);
+  Workload& workload = project.Build();
+  proto::TestList tests = workload.FixTests();
+
+  WriteFile(orders.path() / "halt-once", "");
+  // The JVM of the innocent test ran twice, and counts once.
+  EXPECT_EQ(workload.Measure(tests).jvms, 2U);
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("again because of fixture.MoodyTest.moody")));
+
+  WriteFile(orders.path() / "hang", "");
+  const proto::TestList::LeftOut hung = ExpectBadTest(workload, tests);
+  EXPECT_EQ(NameOf(hung.test()), "fixture.MoodyTest.moody");
+  EXPECT_THAT(hung.reason(), StartsWith("hangs"));
+
+  project.job().mutable_timeouts()->set_repeat_ms(1000);
+  EXPECT_THAT(ErrorOf([&] { workload.Measure(tests); }), HasSubstr("raise timeouts.repeat"));
+  project.job().mutable_timeouts()->set_repeat_ms(600'000);
+
+  WriteFile(orders.path() / "skip", "");
+  const proto::TestList::LeftOut skipped = ExpectBadTest(workload, tests);
+  EXPECT_EQ(NameOf(skipped.test()), "fixture.MoodyTest");
+  EXPECT_THAT(skipped.reason(), StartsWith("does not run every time"));
+
+  *tests.add_left_out() = skipped;
+  EXPECT_EQ(workload.Measure(tests).jvms, 1U);
+}
+
+}  // namespace
+}  // namespace hotgrid::testing

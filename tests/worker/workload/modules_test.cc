@@ -1,0 +1,107 @@
+#include "tests/worker/workload/project.h"
+
+namespace hotgrid::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Pair;
+using ::testing::UnorderedElementsAre;
+
+// The fixture has a module for each test framework, and builds with either tool.
+class Modules : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    REQUIRE_AVAILABLE(JdkHome(17) && ToolPath("gradle"), "JDK 17 or Gradle");
+  }
+
+  void ExpectEveryFrameworkToRun() {
+    Workload& workload = project.Build();
+    const proto::TestList tests = workload.FixTests();
+    EXPECT_THAT(Names(tests.tests()),
+                UnorderedElementsAre(
+                    "old.OldTest.testFails [junit3]", "old.OldTest.testPasses [junit3]",
+                    "fixture.WorkTest.eachValue [jupiter]", "fixture.WorkTest.fails [jupiter]",
+                    "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
+                    "fixture.WorkTest.made [jupiter]", "fixture.WorkTest$Inner.nested [jupiter]",
+                    "modular.tests.PartTest.isInItsModule [modular]",
+                    "next.NextTest.dependent [testng]", "next.NextTest.eachRow [testng]",
+                    "next.NextTest.fails [testng]", "next.NextTest.opens [testng]"));
+    EXPECT_THAT(LeftOut(tests), ElementsAre(Pair("fixture.WorkTest.disabled [jupiter]", "disabled"),
+                                            Pair("next.NextTest.disabled [testng]", "disabled")));
+
+    const Measurement measurement = workload.Measure(tests);
+    EXPECT_EQ(measurement.jvms, 4U);
+    EXPECT_EQ(measurement.commands.size(), 4U);
+    EXPECT_THAT(Names(measurement.failed_tests),
+                ElementsAre("old.OldTest.testFails [junit3]", "fixture.WorkTest.fails [jupiter]",
+                            "next.NextTest.fails [testng]"));
+    EXPECT_THAT(
+        TestsThatCalled("fixture.Work.spin()", measurement.profile),
+        ElementsAre("fixture.WorkTest$Inner.nested [jupiter]",
+                    "fixture.WorkTest.eachValue [jupiter]", "next.NextTest.eachRow [testng]"));
+    EXPECT_THAT(project.warnings(), Contains(HasSubstr("JaCoCo is off")));
+    EXPECT_THAT(project.warnings(), Contains(HasSubstr("runs tests in parallel")));
+  }
+
+  Project project{"modules"};
+};
+
+TEST_F(Modules, RunUnderMaven) {
+  ExpectEveryFrameworkToRun();
+  EXPECT_EQ(project.warnings().size(), 2U);
+}
+
+TEST_F(Modules, RunUnderGradleEvenIfItsWrapperDoesNotWork) {
+  project.UseGradle();
+  WriteFile(project.checkout() / "gradlew", "echo 'no distribution here' >&2; exit 1\n");
+  ExpectEveryFrameworkToRun();
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("gradlew does not work (no distribution")));
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("toolchain names JDK 13")));
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("set isolation: class")));
+}
+
+TEST_F(Modules, RunOneMethodAtATime) {
+  project.workload().set_isolation(proto::Workload::ISOLATION_METHOD);
+  project.workload().set_skip_parameterised(true);
+  for (const char* glob : {"*.nested", "*.dependent", "*.each*", "*.made", "*.isInItsModule"}) {
+    project.workload().add_include_tests(glob);
+  }
+  Workload& workload = project.Build();
+  const proto::TestList tests = workload.FixTests();
+  EXPECT_THAT(Names(tests.tests()), ElementsAre("fixture.WorkTest$Inner.nested [jupiter]",
+                                                "next.NextTest.dependent [testng]"));
+  const Measurement measurement = workload.Measure(tests);
+  EXPECT_THAT(measurement.failed_tests, IsEmpty());
+  EXPECT_THAT(TestsThatCalled("fixture.Work.spin()", measurement.profile),
+              ElementsAre("fixture.WorkTest$Inner.nested [jupiter]"));
+  // TestNG cannot run a test without the one that it depends on.
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("next.NextTest also runs tests")));
+}
+
+TEST_F(Modules, GradleItselfCanLaunchTheTests) {
+  project.UseGradle();
+  project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
+  project.workload().add_exclude_tests("*.fails");
+  for (const char* task : {":junit3:test", ":modular:test", ":testng:test"}) {
+    project.build().add_args(std::string("--exclude-task=") + task);
+  }
+  Workload& workload = project.Build();
+  const proto::TestList tests = workload.FixTests();
+  EXPECT_THAT(Names(tests.tests()),
+              UnorderedElementsAre("fixture.WorkTest.eachValue [jupiter]",
+                                   "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
+                                   "fixture.WorkTest.made [jupiter]",
+                                   "fixture.WorkTest$Inner.nested [jupiter]"));
+  const Measurement measurement = workload.Measure(tests);
+  EXPECT_EQ(measurement.jvms, 1U);
+  EXPECT_THAT(measurement.failed_tests, IsEmpty());
+  EXPECT_THAT(TestsThatCalled("fixture.Work.spin()", measurement.profile),
+              ElementsAre("fixture.WorkTest$Inner.nested [jupiter]",
+                          "fixture.WorkTest.eachValue [jupiter]"));
+}
+
+}  // namespace
+}  // namespace hotgrid::testing
