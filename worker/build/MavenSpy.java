@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.execution.ProjectDependencyGraph;
 import org.apache.maven.project.MavenProject;
 
 /**
@@ -46,7 +47,17 @@ public final class MavenSpy extends AbstractEventSpy {
       MavenProject project = event.getProject();
       report.write("classes", project.getBuild().getOutputDirectory());
       for (String library : project.getCompileClasspathElements()) report.write("library", library);
+    } else if (event.getType() == ExecutionEvent.Type.ProjectFailed && !goal.equals("run")) {
+      if (dependsOnModules(event)) report.write("failed-after-modules");
     }
+  }
+
+  private static boolean dependsOnModules(ExecutionEvent event) {
+    ProjectDependencyGraph graph = event.getSession().getProjectDependencyGraph();
+    for (MavenProject module : graph.getUpstreamProjects(event.getProject(), true)) {
+      if (!module.getPackaging().equals("pom")) return true;
+    }
+    return false;
   }
 
   private boolean isOrderedSuite(MavenMojo mojo) {
@@ -126,7 +137,7 @@ public final class MavenSpy extends AbstractEventSpy {
     mojo.set("argLine", String.join(" ", options));
     mojo.set("rerunFailingTestsCount", "0");
     mojo.set("skipAfterFailureCount", "0");
-    // SurefireJournal reads the reports, and the lines that announce each class.
+    // The worker reads the reports, and the lines that announce each class.
     mojo.set("reportsDirectory", folder.toString());
     mojo.set("disableXmlReport", "false");
     mojo.set("printSummary", "true");

@@ -27,16 +27,16 @@ constexpr auto kBuildFiles = std::to_array<BuildFile>({
 
 constexpr char kJacocoIsOff[] = "JaCoCo is off while profiling, since it rewrites the classes";
 
-Shell::Limit BuildLimit(const Workspace& workspace) {
-  return {Duration(workspace.job.timeouts().build_ms())};
-}
-
 // A JDK that is not the distribution's has its own list of certificate authorities, without those
 // that the machine's owner has added, as for a proxy. Where that fails, the machine's list is used.
 Shell::Outcome RunWithDownloads(const Workspace& workspace, const Command& command,
                                 const fs::path& report) {
   Shell& shell = workspace.shell;
-  Shell::Outcome outcome = shell.Run(command, BuildLimit(workspace));
+  const auto run = [&] {
+    if (!report.empty()) fs::remove(report);
+    return shell.Run(command, {Duration(workspace.job.timeouts().build_ms())});
+  };
+  Shell::Outcome outcome = run();
   if (outcome.exit.ok() || outcome.output.find("PKIX path building failed") == std::string::npos) {
     return outcome;
   }
@@ -46,8 +46,7 @@ Shell::Outcome RunWithDownloads(const Workspace& workspace, const Command& comma
     for (const char* variable : {"MAVEN_OPTS", "GRADLE_OPTS"}) {
       shell.AddOption(variable, "-Djavax.net.ssl.trustStore=" + list);
     }
-    if (!report.empty()) fs::remove(report);
-    return shell.Run(command, BuildLimit(workspace));
+    return run();
   }
   return outcome;
 }
@@ -110,7 +109,7 @@ ToolProgram ChooseProgram(const Workspace& workspace, const std::string& wrapper
   Command probe = command;
   probe.args.emplace_back("--version");
   const Shell::Outcome outcome = RunWithDownloads(workspace, probe, {});
-  if (outcome.exit.ok()) return {command, outcome.output};
+  if (outcome.exit.ok()) return {command, true, outcome.output};
   if (choice == proto::Build::TOOL_WRAPPER || outcome.exit.signal != 0) {
     ThrowFailure(wrapper, outcome);
   }
@@ -119,12 +118,18 @@ ToolProgram ChooseProgram(const Workspace& workspace, const std::string& wrapper
   return {ToolCommand(workspace, {installed})};
 }
 
-Shell::Outcome RunBuildStep(const Workspace& workspace, std::string_view what,
+Shell::Outcome TryBuildStep(const Workspace& workspace, std::string_view what,
                             const Command& command, const fs::path& report) {
   Shell::Outcome outcome = RunWithDownloads(workspace, command, report);
   if (outcome.exit.timed_out) {
     throw Error("{} {}; raise timeouts.build if it needs longer", what, outcome.exit.Describe());
   }
+  return outcome;
+}
+
+Shell::Outcome RunBuildStep(const Workspace& workspace, std::string_view what,
+                            const Command& command, const fs::path& report) {
+  Shell::Outcome outcome = TryBuildStep(workspace, what, command, report);
   if (!outcome.exit.ok()) ThrowFailure(what, outcome);
   return outcome;
 }

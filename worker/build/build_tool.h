@@ -52,13 +52,18 @@ inline constexpr char kOrdersVariable[] = "HOTGRID_ORDERS";
 // wrapper script or the installed program, as `build_tool` says.
 struct ToolProgram {
   Command command;
-  // What it prints for --version, if it had to be asked.
-  std::string version;
+  bool is_wrapper = false;
+  // What a wrapper prints for --version.
+  std::string version = {};
 };
 ToolProgram ChooseProgram(const Workspace& workspace, const std::string& wrapper,
                           const std::string& installed);
 
-// Runs a step of the build, which may write a `report`. Throws as ThrowFailure does.
+// Runs a step of the build, which writes its `report` anew if it has one. Throws if it times out.
+Shell::Outcome TryBuildStep(const Workspace& workspace, std::string_view what,
+                            const Command& command, const fs::path& report = {});
+
+// The same, but throws for any failure, as ThrowFailure does.
 Shell::Outcome RunBuildStep(const Workspace& workspace, std::string_view what,
                             const Command& command, const fs::path& report = {});
 

@@ -40,7 +40,12 @@ constexpr auto kSignsOfTheWrongJdk = std::to_array<std::string_view>({
     "class file has wrong version",
     "compiled by a more recent version of the Java Runtime",
     "Gradle requires JVM",
-    "Detected JDK ",
+    "RequireJavaVersion failed",
+});
+
+constexpr auto kSignsOfTheWrongMaven = std::to_array<std::string_view>({
+    "requires Maven version",
+    "RequireMavenVersion failed",
 });
 
 constexpr auto kSignsOfAJvmThatCannotStart = std::to_array<std::string_view>({
@@ -70,6 +75,29 @@ std::string WithoutColours(std::string_view text) {
   return plain += text;
 }
 
+std::string_view WithoutLevel(std::string_view line) {
+  for (const std::string_view level : {"[ERROR] ", "[FATAL] "}) {
+    if (line.starts_with(level)) line.remove_prefix(level.size());
+  }
+  return line;
+}
+
+// Maven's enforcer gives a broken rule in two lines, and its older versions as a warning.
+std::string WithRulesOnOneLine(std::string_view text) {
+  constexpr std::string_view kEndOfRule = " failed with message:";
+  std::string joined;
+  for (std::string_view line : Lines(text)) {
+    if (line.ends_with(kEndOfRule)) {
+      line.remove_suffix(kEndOfRule.size());
+      joined += fmt::format("[ERROR] {} failed: ", line.substr(line.rfind('.') + 1));
+    } else {
+      const bool is_message = !joined.empty() && !joined.ends_with('\n');
+      joined += fmt::format("{}\n", is_message ? WithoutLevel(line) : line);
+    }
+  }
+  return joined;
+}
+
 bool IsCompilerError(std::string_view line) {
   return (Contains(line, ".java:") && (line.starts_with("[ERROR]") || Contains(line, "error"))) ||
          line.starts_with("e: ");
@@ -96,40 +124,57 @@ std::string Explanation(const std::vector<std::string_view>& lines) {
       return ContainsAny(line, signs) && !line.starts_with("[WARNING]");
     });
   };
-  const auto last = std::find_if(lines.rbegin(), lines.rend(),
-                                 [](std::string_view line) { return !line.empty(); });
+  const auto first_from = [&](std::string_view start) {
+    return first([&](std::string_view line) { return line.starts_with(start); });
+  };
+  const auto last_from = [&](std::string_view start) {
+    const auto found = std::find_if(lines.rbegin(), lines.rend(), [&](std::string_view line) {
+      return !line.empty() && line.starts_with(start);
+    });
+    return std::string(found == lines.rend() ? "" : *found);
+  };
   for (const std::string& candidate : {
            first_with(kSignsOfTheWrongJdk),
+           first_with(kSignsOfTheWrongMaven),
            first(IsCompilerError),
            first_with(kSignsOfAJvmThatCannotStart),
            first_with(kSignsOfBadLuck),
            WhatWentWrong(lines),
-           first([](std::string_view line) { return line.starts_with("[FATAL] "); }),
-           first([](std::string_view line) { return line.starts_with("[ERROR] Failed to "); }),
-           first([](std::string_view line) { return line.starts_with("[ERROR] '"); }),
-           first([](std::string_view line) { return line.starts_with("[ERROR] "); }),
-           first([](std::string_view line) { return line.starts_with("Exception in thread"); }),
-           first([](std::string_view line) { return line.starts_with("Error: "); }),
+           first_from("[FATAL] "),
+           first_from("[ERROR] Failed to "),
+           first_from("[ERROR] '"),
+           first_from("[ERROR] "),
+           last_from("Caused by: "),
+           first_from("Exception in thread"),
+           first_from("Error: "),
+           last_from(""),
        }) {
     if (!candidate.empty()) return candidate;
   }
-  return last == lines.rend() ? "it printed nothing" : std::string(*last);
+  return "it printed nothing";
 }
 
 }  // namespace
 
 std::string CauseIn(std::string_view output) {
-  const std::string plain = WithoutColours(output);
+  const std::string plain = WithRulesOnOneLine(WithoutColours(output));
   std::vector<std::string_view> lines;
   for (const std::string_view line : Lines(plain)) {
     if (!line.starts_with("Picked up JAVA_TOOL_OPTIONS")) lines.push_back(Trim(line));
   }
-  std::string cause = Explanation(lines);
-  for (const std::string_view prefix : {"[ERROR] ", "[FATAL] "}) {
-    if (cause.starts_with(prefix)) cause.erase(0, prefix.size());
-  }
+  std::string cause(WithoutLevel(Explanation(lines)));
   cause = cause.substr(0, cause.find(" -> [Help"));
   return ValidUtf8(cause.size() > kLongestCause ? cause.substr(0, kLongestCause) + "..." : cause);
+}
+
+Blame BlameFor(const Shell::Outcome& failure) {
+  if (failure.exit.timed_out || failure.exit.signal != 0) return Blame::kLuck;
+  const std::string cause = CauseIn(failure.output);
+  if (ContainsAny(cause, kSignsOfTheWrongJdk)) return Blame::kJdk;
+  if (ContainsAny(cause, kSignsOfTheWrongMaven)) return Blame::kMaven;
+  // A shell or Maven reports a child's death by a signal as a status above 128.
+  if (ContainsAny(cause, kSignsOfBadLuck) || failure.exit.status > 128) return Blame::kLuck;
+  return Blame::kProject;
 }
 
 void ThrowFailure(std::string_view what, const Shell::Outcome& outcome) {
@@ -137,13 +182,17 @@ void ThrowFailure(std::string_view what, const Shell::Outcome& outcome) {
     throw Error("{} {}", what, outcome.exit.Describe());
   }
   const std::string cause = CauseIn(outcome.output);
-  if (ContainsAny(cause, kSignsOfTheWrongJdk)) {
-    throw InputError("{} failed: {}; set build_jdk to a JDK that can build this project", what,
-                     cause);
-  }
-  // A shell or Maven reports a child's death by a signal as a status above 128.
-  if (ContainsAny(cause, kSignsOfBadLuck) || outcome.exit.status > 128) {
-    throw Error("{} {}: {}", what, outcome.exit.Describe(), cause);
+  switch (BlameFor(outcome)) {
+    case Blame::kLuck:
+      throw Error("{} {}: {}", what, outcome.exit.Describe(), cause);
+    case Blame::kJdk:
+      throw InputError("{} failed: {}; set build_jdk to a JDK that can build this project", what,
+                       cause);
+    case Blame::kMaven:
+      throw InputError("{} failed: {}; put such a Maven on the PATH of the project's `env`", what,
+                       cause);
+    case Blame::kProject:
+      break;
   }
   throw InputError("{} failed: {}", what, cause);
 }

@@ -1,8 +1,12 @@
+#include <algorithm>
+
 #include "common/text.h"
 #include "worker/build/MavenMojo.java.h"
+#include "worker/build/MavenPacker.java.h"
 #include "worker/build/MavenSpy.java.h"
 #include "worker/build/build_tool.h"
 #include "worker/build/components.xml.h"
+#include "worker/build/diagnosis.h"
 #include "worker/build/surefire-java.sh.h"
 #include "worker/build/surefire.h"
 #include "worker/runner/Plan.java.h"
@@ -13,6 +17,9 @@
 namespace hotgrid {
 namespace {
 
+// For a build that refuses the installed Maven. It runs on JDK 8 and later.
+constexpr std::string_view kRecentMaven = "3.9.12";
+
 // Maven runs with MavenSpy.java as an extension. To capture a suite, the spy makes Surefire fork
 // surefire-java.sh instead of a JVM.
 class Maven : public BuildTool {
@@ -20,14 +27,16 @@ class Maven : public BuildTool {
   explicit Maven(const Workspace& workspace)
       : workspace_(workspace),
         folder_(workspace.scratch / "maven"),
-        program_(ChooseProgram(workspace, "mvnw", "mvn")) {}
+        program_(ChooseProgram(workspace, "mvnw", "mvn")),
+        home_(FindHome()),
+        may_replace_(!program_.is_wrapper && workspace.job.recipe().project().build().tool() !=
+                                                 proto::Build::TOOL_SYSTEM) {}
 
   Built Build(Goal goal) override {
-    CompileSpy();
+    AddSpy();
     if (goal == Goal::kCapture) WriteStandInJdk();
-    const Command command = CommandFor(goal == Goal::kPackage ? "package" : "test",
-                                       OrdersFor(goal, workspace_, folder_), folder_);
-    RunBuildStep(workspace_, "the Maven build", command, folder_ / "report");
+    if (goal == Goal::kPackage) phase_ = "package";
+    BuildWithRemedies(OrdersFor(goal, workspace_, folder_));
     if (!fs::exists(folder_ / "report")) {
       throw InputError(
           "Maven did not load hotgrid's extension; do not set maven.ext.class.path in build_args");
@@ -43,7 +52,7 @@ class Maven : public BuildTool {
   }
 
   Command Prepare(const Launch& launch) override {
-    return CommandFor("test", OrdersFor(launch, workspace_), launch.folder);
+    return CommandFor(OrdersFor(launch, workspace_), launch.folder);
   }
 
   Journal Review(const Launch& launch, std::string_view output) const override {
@@ -54,22 +63,72 @@ class Maven : public BuildTool {
   }
 
  private:
-  Command CommandFor(const std::string& phase, const std::vector<Record>& orders,
-                     const fs::path& folder) const {
+  // Each remedy applies once at most.
+  void BuildWithRemedies(const std::vector<Record>& orders) {
+    constexpr std::string_view kWhat = "the Maven build";
+    while (true) {
+      const Shell::Outcome outcome =
+          TryBuildStep(workspace_, kWhat, CommandFor(orders, folder_), folder_ / "report");
+      if (outcome.exit.ok()) return;
+      const Blame blame = BlameFor(outcome);
+      if (blame == Blame::kMaven && may_replace_) {
+        UseRecentMaven();
+      } else if (blame == Blame::kProject && phase_ == "test" && FailedAfterItsModules()) {
+        PackageModules(CauseIn(outcome.output));
+      } else {
+        ThrowFailure(kWhat, outcome);
+      }
+    }
+  }
+
+  // The installed Maven downloads it, so it comes from the repositories that the machine uses.
+  void UseRecentMaven() {
+    workspace_.shell.Warn(
+        fmt::format("the build refuses the installed Maven, so Maven {} builds", kRecentMaven));
+    Command fetch = program_.command;
+    fetch.folder = folder_;
+    fetch.args.insert(
+        fetch.args.end(),
+        {"--batch-mode", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:unpack",
+         fmt::format("-Dartifact=org.apache.maven:apache-maven:{}:tar.gz:bin", kRecentMaven),
+         "-DoutputDirectory=" + folder_.native()});
+    RunBuildStep(workspace_, "the download of Maven", fetch);
+    program_.command.args = {folder_ / fmt::format("apache-maven-{}/bin/mvn", kRecentMaven)};
+    const fs::path settings = home_ / "conf/settings.xml";
+    if (fs::exists(settings))
+      program_.command.args.push_back("--global-settings=" + settings.native());
+    may_replace_ = false;
+  }
+
+  bool FailedAfterItsModules() const {
+    return std::ranges::count(ReadRecords(folder_ / "report"), Record{"failed-after-modules"}) > 0;
+  }
+
+  // "mvn test" gives a module only the class folders of the others. It may need what is only in
+  // their jars: shaded classes, a module descriptor, or a classifier.
+  void PackageModules(const std::string& cause) {
+    workspace_.shell.Warn(fmt::format(
+        "`mvn test` fails ({}), so the modules that others depend on are packaged first", cause));
+    const fs::path classes = AddExtension("packer", {{"MavenPacker", embedded::kMavenPackerJava}});
+    WriteFile(classes / "META-INF/sisu/javax.inject.Named", "hotgrid.MavenPacker\n");
+    phase_ = "package";
+  }
+
+  Command CommandFor(const std::vector<Record>& orders, const fs::path& folder) const {
     WriteRecords(folder / "orders", orders);
     Command command = program_.command;
     command.env[kOrdersVariable] = folder / "orders";
     command.args.emplace_back("--batch-mode");
-    command.args.push_back("-Dmaven.ext.class.path=" + (folder_ / "spy").native());
+    command.args.push_back("-Dmaven.ext.class.path=" + JoinPaths(extensions_));
     const auto& args = workspace_.job.recipe().project().build().args();
     command.args.insert(command.args.end(), args.begin(), args.end());
-    command.args.push_back(phase);
+    command.args.push_back(phase_);
     return command;
   }
 
   fs::path FindHome() const {
     std::string version = program_.version;
-    if (version.empty()) {
+    if (!program_.is_wrapper) {
       Command command = program_.command;
       command.args.insert(command.args.end(), {"--batch-mode", "--version"});
       version = RunBuildStep(workspace_, "mvn --version", command).output;
@@ -81,17 +140,22 @@ class Maven : public BuildTool {
     throw InputError("{} --version names no Maven home", program_.command.args.back());
   }
 
-  void CompileSpy() const {
-    std::vector<fs::path> jars = ListFolder(FindHome() / "lib");
+  // Returns the folder of its classes.
+  fs::path AddExtension(const std::string& name, const std::vector<JavaSource>& sources) {
+    std::vector<fs::path> jars = ListFolder(home_ / "lib");
     std::erase_if(jars, [](const fs::path& file) { return file.extension() != ".jar"; });
-    CompileJava(workspace_.shell, workspace_.build_jdk,
-                {{"MavenMojo", embedded::kMavenMojoJava},
-                 {"MavenSpy", embedded::kMavenSpyJava},
-                 {"Plan", embedded::kPlanJava},
-                 {"Records", embedded::kRecordsJava},
-                 {"TestId", embedded::kTestIdJava}},
-                jars, folder_ / "spy", "the extension for Maven");
-    WriteFile(folder_ / "spy/META-INF/plexus/components.xml", embedded::kComponentsXml);
+    CompileJava(workspace_.shell, workspace_.build_jdk, sources, jars, folder_ / name,
+                "the extension for Maven");
+    return extensions_.emplace_back(folder_ / name);
+  }
+
+  void AddSpy() {
+    const fs::path classes = AddExtension("spy", {{"MavenMojo", embedded::kMavenMojoJava},
+                                                  {"MavenSpy", embedded::kMavenSpyJava},
+                                                  {"Plan", embedded::kPlanJava},
+                                                  {"Records", embedded::kRecordsJava},
+                                                  {"TestId", embedded::kTestIdJava}});
+    WriteFile(classes / "META-INF/plexus/components.xml", embedded::kComponentsXml);
   }
 
   // By the version in the file "release", Surefire decides whether to use modules.
@@ -120,6 +184,11 @@ class Maven : public BuildTool {
   const Workspace& workspace_;
   fs::path folder_;
   ToolProgram program_;
+  // Of the Maven that was first chosen.
+  fs::path home_;
+  bool may_replace_;
+  std::string phase_ = "test";
+  std::vector<fs::path> extensions_;
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ public final class Main extends Thread {
     try {
       follow(new Plan(args[0]), new Records(args[1]));
     } catch (Throwable e) {
-      e.printStackTrace();
+      // With a cause, so that the worker finds it among whatever else the JVM printed.
+      new IllegalStateException("the test runner failed", e).printStackTrace();
       status = 1;
     }
     Thread watchdog = new Main();

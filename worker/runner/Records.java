@@ -21,15 +21,13 @@ final class Records {
   }
 
   synchronized void write(String... fields) {
-    StringBuilder record = new StringBuilder();
+    StringBuilder text = new StringBuilder();
     for (String field : fields) {
-      record.append(field.replace(END_OF_FIELD, ' ').replace(END_OF_RECORD, ' '))
-      ;
-      record.append(END_OF_FIELD)
-      ;
+      text.append(field.replace(END_OF_FIELD, ' ').replace(END_OF_RECORD, ' '));
+      text.append(END_OF_FIELD);
     }
     try {
-      out.write(record.append(END_OF_RECORD).toString().getBytes(StandardCharsets.UTF_8));
+      out.write(text.append(END_OF_RECORD).toString().getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -71,6 +71,11 @@ TEST(Diagnosis, TheCauseIsOneLineWithoutDecoration) {
             "Failed to run x");
   EXPECT_EQ(CauseIn("* What went wrong:\nA task failed.\n> No such file.\n\n* Try:\n"),
             "A task failed. No such file.");
+  EXPECT_EQ(CauseIn("[WARNING] Rule 0: a.b.RequireJavaVersion failed with message:\nUse 21\n"
+                    "[ERROR] Failed to enforce\n"),
+            "RequireJavaVersion failed: Use 21");
+  EXPECT_EQ(CauseIn("Outer\n\tat a\nCaused by: Middle\nCaused by: Inner\n\t... 8 more\n"),
+            "Caused by: Inner");
   EXPECT_EQ(CauseIn("first\nlast\n\n"), "last");
 }
 

@@ -103,5 +103,21 @@ TEST_F(Modules, GradleItselfCanLaunchTheTests) {
                           "fixture.WorkTest.eachValue [jupiter]"));
 }
 
+TEST(DemandingBuild, GetsTheMavenAndTheJarsThatItNeeds) {
+  REQUIRE_AVAILABLE(JdkHome(17), "JDK 17");
+  Project project("maven-demanding");
+  project.build().set_tool(proto::Build::TOOL_SYSTEM);
+  EXPECT_THAT(ErrorOf([&] { project.Build(); }), HasSubstr("is not in the allowed range [3.9.12,"));
+
+  project.build().set_tool(proto::Build::TOOL_AUTO);
+  Workload& workload = project.Build();
+  const Measurement measurement = workload.Measure(workload.FixTests());
+  EXPECT_THAT(measurement.failed_tests, IsEmpty());
+  EXPECT_THAT(TestsThatCalled("library.Primes.countBelow(int)", measurement.profile),
+              ElementsAre("app.AppTest.counts [app]"));
+  EXPECT_THAT(project.warnings(), ElementsAre(HasSubstr("so Maven 3.9.12 builds"),
+                                              HasSubstr("module not found: fixture.library")));
+}
+
 }  // namespace
 }  // namespace hotgrid::testing
