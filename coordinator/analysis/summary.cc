@@ -1,53 +1,79 @@
 #include "coordinator/analysis/summary.h"
 
 #include <algorithm>
+#include <span>
 
 #include "coordinator/analysis/descriptive.h"
 
 namespace hotgrid::analysis {
 namespace {
 
-// How often one resample has each pair of repeats.
-struct PairCopies {
-  const uint32_t* first;
-  const uint32_t* second;
+// A number of pairs for each resample.
+using PairCounts = std::array<uint32_t, kResamples>;
 
-  uint64_t operator()(const PairOverlap& pair) const {
-    return uint64_t{first[pair.first]} * second[pair.second];
-  }
-};
-
-// The median of `sorted` with each pair as often as `copies` says, which is `total` in all.
-double MedianOfCopies(const std::vector<PairOverlap>& sorted, PairCopies copies, uint64_t total) {
-  auto pair = sorted.begin();
-  uint64_t passed = copies(*pair);
-  while (2 * passed < total) passed += copies(*++pair);
-  const double lower = pair->value;
-  while (2 * passed == total) passed += copies(*++pair);
-  return (lower + pair->value) / 2;
-}
-
-// `all_copies` gives the number of pairs in a resample without a pass over them, which holds if
-// none is undefined.
-template <typename AllCopies>
-Interval IntervalOfMedian(std::vector<PairOverlap> pairs, bool complete, const Resamples& first,
-                          const Resamples& second, AllCopies all_copies) {
-  std::ranges::sort(pairs, {}, &PairOverlap::value);
-  std::vector<double> medians;
-  medians.reserve(kResamples);
-  for (size_t resample = 0; resample < kResamples; ++resample) {
-    const PairCopies copies{first.Copies(resample), second.Copies(resample)};
-    uint64_t total = 0;
-    if (complete) {
-      total = all_copies(copies);
+// A resample has each pair of repeats as often as the product of their copies. So a repeat is never
+// paired with its own copy, and no overlap is computed again.
+class ResampledPairs {
+ public:
+  ResampledPairs(std::vector<PairOverlap> pairs, const Resamples& first, const Resamples& second)
+      : sorted_(std::move(pairs)), first_(first), second_(second) {
+    std::ranges::sort(sorted_, {}, &PairOverlap::value);
+    if (sorted_.size() == first.repeats() * second.repeats()) {
+      totals_.fill(static_cast<uint32_t>(sorted_.size()));
     } else {
-      for (const PairOverlap& pair : pairs) total += copies(pair);
+      totals_ = Plus({}, sorted_);
     }
-    if (total > 0) medians.push_back(MedianOfCopies(pairs, copies, total));
   }
-  constexpr double kTail = (1 - kConfidence) / 2;
-  return {Quantile(medians, kTail), Quantile(medians, 1 - kTail)};
-}
+
+  // Counts up the sorted pairs for all resamples at once, which the compiler vectorises, and goes
+  // pair by pair only through the stretch in which a resample passes its half.
+  Interval IntervalOfMedian() const {
+    constexpr size_t kStretch = 24;
+    const size_t with_pairs = kResamples - std::ranges::count(totals_, 0U);
+    std::vector<double> medians;
+    PairCounts before = {};
+    for (size_t start = 0; medians.size() < with_pairs; start += kStretch) {
+      const size_t length = std::min(kStretch, sorted_.size() - start);
+      const PairCounts after = Plus(before, std::span(sorted_).subspan(start, length));
+      for (size_t resample = 0; resample < kResamples; ++resample) {
+        const uint32_t total = totals_[resample];
+        if (2 * before[resample] < total && total <= 2 * after[resample]) {
+          medians.push_back(MedianFrom(start, before[resample], resample));
+        }
+      }
+      before = after;
+    }
+    constexpr double kTail = (1 - kConfidence) / 2;
+    return {Quantile(medians, kTail), Quantile(medians, 1 - kTail)};
+  }
+
+ private:
+  PairCounts Plus(PairCounts counts, std::span<const PairOverlap> pairs) const {
+    for (const PairOverlap& pair : pairs) {
+      const Resamples::Copies& a = first_.Of(pair.first);
+      const Resamples::Copies& b = second_.Of(pair.second);
+      for (size_t i = 0; i < kResamples; ++i) counts[i] += static_cast<uint16_t>(a[i] * b[i]);
+    }
+    return counts;
+  }
+
+  // The resample has `passed` pairs, fewer than half of its own, before sorted_[next].
+  double MedianFrom(size_t next, uint32_t passed, size_t resample) const {
+    const auto pass_one = [&] {
+      const PairOverlap& pair = sorted_[next++];
+      passed += first_.Of(pair.first)[resample] * second_.Of(pair.second)[resample];
+    };
+    while (2 * passed < totals_[resample]) pass_one();
+    const double lower = sorted_[next - 1].value;
+    while (2 * passed == totals_[resample]) pass_one();
+    return (lower + sorted_[next - 1].value) / 2;
+  }
+
+  std::vector<PairOverlap> sorted_;
+  const Resamples& first_;
+  const Resamples& second_;
+  PairCounts totals_ = {};
+};
 
 OverlapSummary NoSummary(const Undefined& why, size_t undefined_pairs) {
   return {why, why, why, undefined_pairs};
@@ -55,11 +81,10 @@ OverlapSummary NoSummary(const Undefined& why, size_t undefined_pairs) {
 
 }  // namespace
 
-Resamples::Resamples(size_t repeats, uint64_t seed)
-    : repeats_(repeats), copies_(repeats * kResamples) {
+Resamples::Resamples(size_t repeats, uint64_t seed) : copies_(repeats) {
   Random random(seed);
-  for (size_t start = 0; start < copies_.size(); start += repeats) {
-    for (size_t draw = 0; draw < repeats; ++draw) ++copies_[start + random.Below(repeats)];
+  for (size_t resample = 0; resample < kResamples; ++resample) {
+    for (size_t draw = 0; draw < repeats; ++draw) ++copies_[random.Below(repeats)][resample];
   }
 }
 
@@ -76,29 +101,19 @@ OverlapSummary SummariseWithin(std::vector<PairOverlap> pairs, const Resamples& 
     summary.interval = Undefined{"it needs at least 3 repeats"};
     return summary;
   }
-  // A repeat is never paired with its own copy.
-  const auto different_pairs = [repeats](PairCopies copies) {
-    uint64_t ordered_pairs = repeats * repeats;
-    for (size_t i = 0; i < repeats; ++i)
-      ordered_pairs -= uint64_t{copies.first[i]} * copies.first[i];
-    return ordered_pairs / 2;
-  };
-  summary.interval =
-      IntervalOfMedian(std::move(pairs), undefined == 0, resamples, resamples, different_pairs);
+  summary.interval = ResampledPairs(std::move(pairs), resamples, resamples).IntervalOfMedian();
   return summary;
 }
 
 OverlapSummary SummariseBetween(std::vector<PairOverlap> pairs, const Resamples& first,
                                 const Resamples& second) {
-  const size_t all = first.repeats() * second.repeats();
-  const size_t undefined = all - pairs.size();
+  const size_t undefined = first.repeats() * second.repeats() - pairs.size();
   if (pairs.empty()) return NoSummary({"both sets are empty"}, undefined);
 
   const std::vector<double> values = ValuesOf(pairs);
   OverlapSummary summary{Median(values), Iqr(values), TooFewRepeats(), undefined};
   if (first.repeats() >= 2 && second.repeats() >= 2) {
-    summary.interval = IntervalOfMedian(std::move(pairs), undefined == 0, first, second,
-                                        [all](PairCopies) { return all; });
+    summary.interval = ResampledPairs(std::move(pairs), first, second).IntervalOfMedian();
   }
   return summary;
 }

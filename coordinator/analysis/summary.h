@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -18,15 +19,17 @@ inline constexpr size_t kRepeatsForSoundInterval = 20;
 // independent, so it is whole repeats that are resampled.
 class Resamples {
  public:
+  // How often each resample has one repeat. That is once on average, so even the product of two
+  // such numbers fits.
+  using Copies = std::array<uint16_t, kResamples>;
+
   Resamples(size_t repeats, uint64_t seed);
 
-  size_t repeats() const { return repeats_; }
-  // For each repeat, how often the resample has it.
-  const uint32_t* Copies(size_t resample) const { return &copies_[resample * repeats_]; }
+  size_t repeats() const { return copies_.size(); }
+  const Copies& Of(size_t repeat) const { return copies_[repeat]; }
 
  private:
-  size_t repeats_;
-  std::vector<uint32_t> copies_;
+  std::vector<Copies> copies_;
 };
 
 struct OverlapSummary {

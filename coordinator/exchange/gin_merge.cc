@@ -14,7 +14,8 @@ namespace {
 std::string_view FaultOfMethod(std::string_view label) {
   const std::string_view name = label.substr(0, label.find('('));
   const size_t dot = name.rfind('.');
-  if (dot == std::string_view::npos || !label.ends_with(')')) return "its signature is unknown";
+  if (dot == std::string_view::npos || !label.ends_with(')') || label.ends_with("(?)"))
+    return "its signature is unknown";
   if (name.find('$') < dot) return "its class has no source file of its own";
   if (name.find_first_of("$<>, ") != std::string_view::npos) {
     return "it is no method in the source, such as a constructor or a lambda";

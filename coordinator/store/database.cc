@@ -11,7 +11,7 @@ constexpr int kBusyMillis = 60'000;
 }  // namespace
 
 Database::Database(const fs::path& path, int open_flags)
-    : connection_(path.native(), open_flags, kBusyMillis) {}
+    : connection_(path.native(), open_flags | SQLite::OPEN_NOMUTEX, kBusyMillis) {}
 
 int64_t Database::Intern(const std::string& text) {
   if (const auto known = names_.find(text); known != names_.end()) return known->second;
@@ -19,6 +19,11 @@ int64_t Database::Intern(const std::string& text) {
   const int64_t id = stored ? *stored : Insert(sql::kAddName, text);
   names_.emplace(text, id);
   return id;
+}
+
+const std::string& Database::NameOf(int64_t id) {
+  if (const auto known = texts_.find(id); known != texts_.end()) return known->second;
+  return texts_[id] = Value<std::string>(sql::kTextOfName, id).value();
 }
 
 }  // namespace hotgrid

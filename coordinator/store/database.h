@@ -72,8 +72,13 @@ class Database {
 
   // The id of `text` in the table of names, where it is added if need be.
   int64_t Intern(const std::string& text);
+  // The other way round.
+  const std::string& NameOf(int64_t id);
   // After a rollback, which may have taken names with it.
-  void ForgetNames() { names_.clear(); }
+  void ForgetNames() {
+    names_.clear();
+    texts_.clear();
+  }
 
  private:
   template <typename... Args>
@@ -116,6 +121,7 @@ class Database {
   SQLite::Database connection_;
   std::unordered_map<const char*, SQLite::Statement> statements_;
   std::unordered_map<std::string, int64_t> names_;
+  std::unordered_map<int64_t, std::string> texts_;
 };
 
 // Reads a protobuf message that the store holds as a BLOB.

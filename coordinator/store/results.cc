@@ -1,5 +1,7 @@
 #include "coordinator/store/results.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "common/duration.h"
@@ -14,14 +16,15 @@ namespace {
 
 void WriteRanking(Database& db, RepeatKey repeat, const Ranking& ranking) {
   db.Execute(sql::kSetTotals, repeat, ranking.attributed.samples, ranking.attributed.weight);
-  int rank = 0;
+  int64_t rank = 0;
+  std::vector<int64_t> tests;
   for (const HotMethod& method : ranking.methods) {
     db.Execute(sql::kAddHotMethod, repeat, ++rank, db.Intern(method.label), method.tally.samples,
                method.tally.weight);
-    for (const std::string& test : method.tests) {
-      db.Execute(sql::kAddHotMethodTest, repeat, rank, db.Intern(test));
-    }
+    for (const std::string& test : method.tests) tests.push_back(rank << 32 | db.Intern(test));
   }
+  std::ranges::sort(tests);
+  db.Execute(sql::kAddHotMethodTests, repeat, fmt::format("[{}]", fmt::join(tests, ",")));
   for (const auto& [reason, tally] : ranking.dropped) {
     db.Execute(sql::kAddDropped, repeat, reason, tally.samples, tally.weight);
   }
@@ -41,12 +44,12 @@ int64_t AddSetup(Database& db, const proto::Setup& setup) {
 
 Ranking ReadRanking(Database& db, RepeatKey repeat, Tally attributed) {
   Ranking ranking{.attributed = attributed};
-  for (auto& [label, samples, weight] :
-       db.Rows<std::string, uint64_t, uint64_t>(sql::kHotMethodsOfRepeat, repeat)) {
-    ranking.methods.push_back({std::move(label), {samples, weight}});
+  for (const auto& [method, samples, weight] :
+       db.Rows<int64_t, uint64_t, uint64_t>(sql::kHotMethodsOfRepeat, repeat)) {
+    ranking.methods.push_back({db.NameOf(method), {samples, weight}});
   }
-  for (auto& [rank, test] : db.Rows<size_t, std::string>(sql::kTestsOfRepeat, repeat)) {
-    ranking.methods.at(rank - 1).tests.push_back(std::move(test));
+  for (const auto& [rank, test] : db.Rows<size_t, int64_t>(sql::kTestsOfRepeat, repeat)) {
+    ranking.methods.at(rank - 1).tests.push_back(db.NameOf(test));
   }
   for (HotMethod& method : ranking.methods) std::ranges::sort(method.tests);
   for (const auto& [reason, samples, weight] :

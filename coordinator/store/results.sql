@@ -13,8 +13,11 @@ UPDATE repeat SET loading_samples = ?2, loading_weight = ?3 WHERE id = ?1;
 -- name: AddHotMethod
 INSERT INTO hot_method (repeat_id, rank, method_id, samples, weight) VALUES (?1, ?2, ?3, ?4, ?5);
 
--- name: AddHotMethodTest
-INSERT OR IGNORE INTO hot_method_test (repeat_id, rank, test_id) VALUES (?1, ?2, ?3);
+-- name: AddHotMethodTests
+-- ?2 is a JSON list with rank * 2^32 + test_id for each row. These rows are most of a store, and
+-- a statement for each would double the time of an import.
+INSERT OR IGNORE INTO hot_method_test (repeat_id, rank, test_id)
+SELECT ?1, value >> 32, value & 0xFFFFFFFF FROM json_each(?2);
 
 -- name: AddDropped
 INSERT INTO dropped (repeat_id, reason, samples, weight) VALUES (?1, ?2, ?3, ?4);
@@ -59,14 +62,10 @@ LEFT JOIN setup s ON s.id = m.setup_id
 WHERE r.cell_id = ?1 ORDER BY r.number;
 
 -- name: HotMethodsOfRepeat
-SELECT n.text, h.samples, h.weight
-FROM hot_method h JOIN name n ON n.id = h.method_id
-WHERE h.repeat_id = ?1 ORDER BY h.rank;
+SELECT method_id, samples, weight FROM hot_method WHERE repeat_id = ?1 ORDER BY rank;
 
 -- name: TestsOfRepeat
-SELECT t.rank, n.text
-FROM hot_method_test t JOIN name n ON n.id = t.test_id
-WHERE t.repeat_id = ?1;
+SELECT rank, test_id FROM hot_method_test WHERE repeat_id = ?1;
 
 -- name: DroppedOfRepeat
 SELECT reason, samples, weight FROM dropped WHERE repeat_id = ?1;

@@ -42,5 +42,8 @@ SELECT id FROM experiment;
 -- name: FindName
 SELECT id FROM name WHERE text = ?1;
 
+-- name: TextOfName
+SELECT text FROM name WHERE id = ?1;
+
 -- name: AddName
 INSERT INTO name (text) VALUES (?1);

@@ -1,0 +1,45 @@
+#include "tests/coordinator/commands/workspace.h"
+#include "tests/support/events.h"
+
+namespace hotgrid {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+using Top = Workspace;
+
+TEST_F(Top, GivesEachShareItsInterval) {
+  WriteGinFolder("aJFR8CPU", {{50, 50}, {60, 40}, {70, 30}});
+  Output({"import", "."});
+  const CsvRow first = Csv({"top", "a/jfr/8/cpu"}).at(0);
+  EXPECT_EQ(first.at("share"), "0.6");
+  EXPECT_NEAR(std::stod(first.at("low")), 0.351586, 1e-6);
+  EXPECT_NEAR(std::stod(first.at("high")), 0.848414, 1e-6);
+  EXPECT_EQ(first.at("inclusive"), "");
+  EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--method", "m0"}), HasSubstr("has no stacks"));
+}
+
+TEST_F(Top, BoundsTheSpeedUpByTheShareOfAllStacks) {
+  AddMeasuredCell("a/jfr/8/cpu", {testing::SmallProfile()});
+  const CsvRow first = Csv({"top", "a/jfr/8/cpu"}).at(0);
+  EXPECT_EQ(first.at("method"), "shop.B.b()");
+  EXPECT_EQ(first.at("inclusive"), "0.4");
+  EXPECT_DOUBLE_EQ(std::stod(first.at("max_speedup")), 15.0 / 9);
+  EXPECT_EQ(first.at("low"), "");
+  EXPECT_NEAR(std::stod(first.at("samples_error")), 2.449490, 1e-6);
+}
+
+TEST_F(Top, ShowsAMethodsCallersCalleesAndLines) {
+  AddMeasuredCell("a/jfr/8/cpu", {testing::SmallProfile(), testing::SmallProfile()});
+  std::vector<std::string> rows;
+  for (const CsvRow& row : Csv({"top", "a/jfr/8/cpu", "--method", "b"})) {
+    rows.push_back(row.at("relation") + " " + row.at("name") + " " + row.at("samples"));
+  }
+  EXPECT_THAT(rows, ElementsAre("caller shop.A.a() 12", "callee java.X.x() 8", "callee (self) 4", "line 20 12"));
+  EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--method", "shop"}), HasSubstr("2 methods match"));
+  EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--method", "zz"}), HasSubstr("no stack has"));
+}
+
+}  // namespace
+}  // namespace hotgrid
