@@ -14,8 +14,9 @@ std::optional<uint32_t> Names::Find(const std::string& name) const {
   return found->second;
 }
 
-void Cell::AddRepeat(int number, double time, const Ranking& ranking) {
-  Repeat& repeat = repeats.emplace_back(Repeat{number, time, ranking.attributed});
+void Cell::AddRepeat(const Ranking& ranking) {
+  const int turn = static_cast<int>(repeats.size());
+  Repeat& repeat = repeats.emplace_back(Repeat{turn + 1, turn, ranking.attributed});
   repeat.entries.reserve(ranking.methods.size());
   for (const HotMethod& method : ranking.methods) {
     Entry& entry = repeat.entries.emplace_back(Entry{methods.Add(method.label), method.tally});

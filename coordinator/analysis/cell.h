@@ -37,8 +37,8 @@ struct Entry {
 
 struct Repeat {
   int number = 0;
-  // When it ran, in any unit that the cell's repeats share.
-  double time = 0;
+  // How many of the cell's repeats ran before it.
+  int turn = 0;
   // What its shares are fractions of.
   Tally total = {};
   // Hottest first, each method once.
@@ -75,7 +75,8 @@ struct Cell {
   Names tests = {};
   std::vector<Repeat> repeats = {};
 
-  void AddRepeat(int number, double time, const Ranking& ranking);
+  // As the next in number and in turn.
+  void AddRepeat(const Ranking& ranking);
 
   // Of all repeats together.
   Tally Total() const;

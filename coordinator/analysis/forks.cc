@@ -49,7 +49,7 @@ int ChooseForks(const std::vector<Ranking>& pilot_runs, int cap) {
   if (std::ranges::count_if(pilot_runs, has_samples) < kFewestRuns) return cap;
 
   analysis::Cell pilot;
-  for (const Ranking& run : pilot_runs) pilot.AddRepeat(0, 0, run);
+  for (const Ranking& run : pilot_runs) pilot.AddRepeat(run);
   for (int forks = 1; forks < cap; forks = NextRung(forks)) {
     if (PredictedOverlap(pilot, forks) >= analysis::kStableOverlap + kMargin) return forks;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "coordinator/analysis/descriptive.h"
 
@@ -26,6 +27,12 @@ double PermutationP(std::vector<Place> places, Random& random, Score score) {
     if (score(places) >= least) ++as_high;
   }
   return as_high / (kPermutations + 1.0);
+}
+
+// In any order, which is quicker than one addition waiting for the last.
+template <typename Term>
+double SumOver(const std::vector<PairOverlap>& pairs, Term term) {
+  return std::transform_reduce(pairs.begin(), pairs.end(), 0.0, std::plus(), term);
 }
 
 // The repeat's list had only `samples` of its samples been taken. `ids` renames its methods.
@@ -60,28 +67,27 @@ Maybe<Drift> DriftOf(const Cell& cell, const std::vector<PairOverlap>& pairs) {
   // Three repeats have three orders that differ, which can show nothing.
   if (cell.repeats.size() < 4) return Undefined{"it needs at least 4 repeats"};
   if (pairs.empty()) return Undefined{"the cell has no methods"};
-  std::vector<double> times;
-  for (const Repeat& repeat : cell.repeats) times.push_back(repeat.time);
+  std::vector<double> turns;
+  for (const Repeat& repeat : cell.repeats) turns.push_back(repeat.turn);
   std::vector<double> distances;
   for (const PairOverlap& pair : pairs) {
-    distances.push_back(std::abs(times[pair.first] - times[pair.second]));
+    distances.push_back(std::abs(turns[pair.first] - turns[pair.second]));
   }
   const std::vector<double> overlaps = ValuesOf(pairs);
   const std::optional<double> correlation = Correlation(overlaps, distances);
-  if (!correlation) return Undefined{"all pairs of repeats overlap equally, or ran at one time"};
+  if (!correlation) return Undefined{"all pairs of repeats overlap equally"};
 
   // Permuting changes neither side's variance, so the covariance orders as the correlation does.
   std::vector<PairOverlap> shortfalls = pairs;
   const double mean = Mean(overlaps);
   for (PairOverlap& pair : shortfalls) pair.value = mean - pair.value;
   Random random(kSeed);
-  return Drift{*correlation, PermutationP(times, random, [&](const std::vector<double>& when) {
-                 double sum = 0;
-                 for (const PairOverlap& pair : shortfalls) {
-                   sum += pair.value * std::abs(when[pair.first] - when[pair.second]);
-                 }
-                 return sum;
-               })};
+  const double p = PermutationP(turns, random, [&](const std::vector<double>& turn) {
+    return SumOver(shortfalls, [&](const PairOverlap& pair) {
+      return pair.value * std::abs(turn[pair.first] - turn[pair.second]);
+    });
+  });
+  return Drift{*correlation, p};
 }
 
 Maybe<RankingDifference> TestRankings(const Cell& a, const Cell& b, double persistence) {
@@ -113,11 +119,9 @@ Maybe<RankingDifference> TestRankings(const Cell& a, const Cell& b, double persi
   // The sum over all pairs is fixed, so the sum within orders as within less between does.
   const std::vector<PairOverlap> pairs = OverlapsWithin(lists, Measure::kWrbo, persistence);
   const double p = PermutationP(sides, random, [&](const std::vector<uint8_t>& side) {
-    double sum = 0;
-    for (const PairOverlap& pair : pairs) {
-      sum += pair.value * (1 - (side[pair.first] ^ side[pair.second]));
-    }
-    return sum;
+    return SumOver(pairs, [&](const PairOverlap& pair) {
+      return pair.value * (1 - (side[pair.first] ^ side[pair.second]));
+    });
   });
   std::vector<double> within;
   std::vector<double> between;

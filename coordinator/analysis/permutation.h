@@ -13,7 +13,7 @@ namespace hotgrid::analysis {
 inline constexpr int kPermutations = 9999;
 
 struct Drift {
-  // Between the overlap of two repeats and their distance in time. Negative if the cell drifts.
+  // Between the overlap of two repeats and how many turns apart they ran. Negative if it drifts.
   double correlation = 0;
   // One-sided: how often a random order of the repeats gives a correlation as low.
   double p = 1;

@@ -1,79 +1,59 @@
 #include "coordinator/analysis/summary.h"
 
 #include <algorithm>
-#include <span>
 
 #include "coordinator/analysis/descriptive.h"
 
 namespace hotgrid::analysis {
 namespace {
 
-// A number of pairs for each resample.
-using PairCounts = std::array<uint32_t, kResamples>;
-
-// A resample has each pair of repeats as often as the product of their copies. So a repeat is never
-// paired with its own copy, and no overlap is computed again.
-class ResampledPairs {
- public:
-  ResampledPairs(std::vector<PairOverlap> pairs, const Resamples& first, const Resamples& second)
-      : sorted_(std::move(pairs)), first_(first), second_(second) {
-    std::ranges::sort(sorted_, {}, &PairOverlap::value);
-    if (sorted_.size() == first.repeats() * second.repeats()) {
-      totals_.fill(static_cast<uint32_t>(sorted_.size()));
-    } else {
-      totals_ = Plus({}, sorted_);
+// The median of each resample that has any pair. A resample has each pair of repeats as often as
+// the product of their copies, so a repeat is never paired with its own copy, and no overlap is
+// computed again. The inner loops take all resamples at once and have no branch, so that the
+// compiler vectorises them. `Number` must hold twice the pairs of a resample.
+template <typename Number>
+std::vector<double> ResampledMedians(const std::vector<PairOverlap>& sorted, const Resamples& first,
+                                     const Resamples& second) {
+  const auto for_each_resample = [&](const auto& use_copies) {
+    for (const PairOverlap& pair : sorted) {
+      const Resamples::Copies& a = first.Of(pair.first);
+      const Resamples::Copies& b = second.Of(pair.second);
+      for (size_t i = 0; i < kResamples; ++i) use_copies(i, static_cast<uint16_t>(a[i] * b[i]));
     }
+  };
+  // How many more of a resample's pairs are ahead than behind.
+  std::array<Number, kResamples> lead = {};
+  if (sorted.size() == first.repeats() * second.repeats()) {
+    lead.fill(static_cast<Number>(sorted.size()));
+  } else {
+    for_each_resample([&](size_t i, Number copies) { lead[i] += copies; });
   }
 
-  // Counts up the sorted pairs for all resamples at once, which the compiler vectorises, and goes
-  // pair by pair only through the stretch in which a resample passes its half.
-  Interval IntervalOfMedian() const {
-    constexpr size_t kStretch = 24;
-    const size_t with_pairs = kResamples - std::ranges::count(totals_, 0U);
-    std::vector<double> medians;
-    PairCounts before = {};
-    for (size_t start = 0; medians.size() < with_pairs; start += kStretch) {
-      const size_t length = std::min(kStretch, sorted_.size() - start);
-      const PairCounts after = Plus(before, std::span(sorted_).subspan(start, length));
-      for (size_t resample = 0; resample < kResamples; ++resample) {
-        const uint32_t total = totals_[resample];
-        if (2 * before[resample] < total && total <= 2 * after[resample]) {
-          medians.push_back(MedianFrom(start, before[resample], resample));
-        }
-      }
-      before = after;
-    }
-    constexpr double kTail = (1 - kConfidence) / 2;
-    return {Quantile(medians, kTail), Quantile(medians, 1 - kTail)};
+  // The positions of its middle two.
+  std::array<Number, kResamples> lower = {};
+  std::array<Number, kResamples> upper = {};
+  for_each_resample([&](size_t i, Number copies) {
+    const Number now = lead[i] -= 2 * copies;
+    lower[i] += static_cast<Number>(now > 0);
+    upper[i] += static_cast<Number>(now >= 0);
+  });
+  std::vector<double> medians;
+  for (size_t i = 0; i < kResamples; ++i) {
+    if (lead[i] < 0) medians.push_back((sorted[lower[i]].value + sorted[upper[i]].value) / 2);
   }
+  return medians;
+}
 
- private:
-  PairCounts Plus(PairCounts counts, std::span<const PairOverlap> pairs) const {
-    for (const PairOverlap& pair : pairs) {
-      const Resamples::Copies& a = first_.Of(pair.first);
-      const Resamples::Copies& b = second_.Of(pair.second);
-      for (size_t i = 0; i < kResamples; ++i) counts[i] += static_cast<uint16_t>(a[i] * b[i]);
-    }
-    return counts;
-  }
-
-  // The resample has `passed` pairs, fewer than half of its own, before sorted_[next].
-  double MedianFrom(size_t next, uint32_t passed, size_t resample) const {
-    const auto pass_one = [&] {
-      const PairOverlap& pair = sorted_[next++];
-      passed += first_.Of(pair.first)[resample] * second_.Of(pair.second)[resample];
-    };
-    while (2 * passed < totals_[resample]) pass_one();
-    const double lower = sorted_[next - 1].value;
-    while (2 * passed == totals_[resample]) pass_one();
-    return (lower + sorted_[next - 1].value) / 2;
-  }
-
-  std::vector<PairOverlap> sorted_;
-  const Resamples& first_;
-  const Resamples& second_;
-  PairCounts totals_ = {};
-};
+Interval IntervalOfMedian(std::vector<PairOverlap> pairs, const Resamples& first,
+                          const Resamples& second) {
+  std::ranges::sort(pairs, {}, &PairOverlap::value);
+  // The narrower the numbers, the more of them fit in a register.
+  const std::vector<double> medians = 2 * first.repeats() * second.repeats() <= INT16_MAX
+                                          ? ResampledMedians<int16_t>(pairs, first, second)
+                                          : ResampledMedians<int32_t>(pairs, first, second);
+  constexpr double kTail = (1 - kConfidence) / 2;
+  return {Quantile(medians, kTail), Quantile(medians, 1 - kTail)};
+}
 
 OverlapSummary NoSummary(const Undefined& why, size_t undefined_pairs) {
   return {why, why, why, undefined_pairs};
@@ -101,7 +81,7 @@ OverlapSummary SummariseWithin(std::vector<PairOverlap> pairs, const Resamples& 
     summary.interval = Undefined{"it needs at least 3 repeats"};
     return summary;
   }
-  summary.interval = ResampledPairs(std::move(pairs), resamples, resamples).IntervalOfMedian();
+  summary.interval = IntervalOfMedian(std::move(pairs), resamples, resamples);
   return summary;
 }
 
@@ -113,7 +93,7 @@ OverlapSummary SummariseBetween(std::vector<PairOverlap> pairs, const Resamples&
   const std::vector<double> values = ValuesOf(pairs);
   OverlapSummary summary{Median(values), Iqr(values), TooFewRepeats(), undefined};
   if (first.repeats() >= 2 && second.repeats() >= 2) {
-    summary.interval = ResampledPairs(std::move(pairs), first, second).IntervalOfMedian();
+    summary.interval = IntervalOfMedian(std::move(pairs), first, second);
   }
   return summary;
 }

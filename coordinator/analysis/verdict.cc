@@ -22,8 +22,10 @@ std::string AdviceOnSamples(const Consistency& cell) {
     return fmt::format("go by shares: {:.0f} times the samples would not settle the order", low);
   }
   const double high = *needed.at_most / cell.samples_per_repeat;
-  return fmt::format("take {:.0f} to {:.0f} times the samples ({:.0f} to {:.0f} a repeat)", low,
-                     high, TwoDigits(needed.more_than), TwoDigits(*needed.at_most));
+  const std::string times = std::round(low) == 1 ? fmt::format("up to {:.0f}", high)
+                                                 : fmt::format("{:.0f} to {:.0f}", low, high);
+  return fmt::format("take {} times the samples ({:.0f} to {:.0f} a repeat)", times,
+                     TwoDigits(needed.more_than), TwoDigits(*needed.at_most));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "coordinator/cli/cell_data.h"
 
-#include <cstdlib>
-#include <ctime>
+#include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -13,14 +13,30 @@
 namespace hotgrid {
 namespace {
 
-// An imported repeat has no time, so its number has to do.
-double TimeOf(const StoredRepeat& repeat) {
-  if (!repeat.provenance) return repeat.number;
-  const std::string& text = repeat.provenance->started_at;
-  std::tm time{};
-  const char* fraction = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &time);
-  if (fraction == nullptr) throw Error("the store has the damaged time \"{}\"", text);
-  return static_cast<double>(timegm(&time)) + std::strtod(fraction, nullptr);
+// Gives the store's names their ids in one cell.
+class Numbering {
+ public:
+  Numbering(const Store& store, analysis::Names& names) : store_(store), names_(names) {}
+
+  uint32_t operator()(NameKey name) {
+    const auto [found, is_new] = ids_.try_emplace(name);
+    if (is_new) found->second = names_.Add(ReadName(store_, name));
+    return found->second;
+  }
+
+ private:
+  const Store& store_;
+  analysis::Names& names_;
+  std::unordered_map<NameKey, uint32_t> ids_;
+};
+
+// How many of the cell's repeats ran before this one. Imported ones go by their numbers.
+int TurnOf(const StoredRepeat& repeat, const std::vector<StoredRepeat>& all) {
+  const auto start = [](const StoredRepeat& one) {
+    return std::pair(one.provenance ? one.provenance->started_at : "", one.number);
+  };
+  return static_cast<int>(std::ranges::count_if(
+      all, [&](const StoredRepeat& other) { return start(other) < start(repeat); }));
 }
 
 // A cell's first repeat pins its machine, so one speaks for all.
@@ -54,8 +70,17 @@ analysis::Cell LoadCell(const Store& store, const StoredCell& stored) {
                       .inclusive = stored.attribution.credit == Credit::kInclusive,
                       .class_loading = ClassLoadingShare(store, stored)};
   const std::vector<StoredRepeat> repeats = ReadRepeats(store, stored.key);
+  Numbering method_id(store, cell.methods);
+  Numbering test_id(store, cell.tests);
   for (const StoredRepeat& repeat : repeats) {
-    cell.AddRepeat(static_cast<int>(repeat.number), TimeOf(repeat), repeat.ranking);
+    std::vector<analysis::Entry> entries;
+    for (const ListRow& row : ReadList(store, repeat.key)) {
+      std::vector<uint32_t> tests(row.tests.size());
+      std::ranges::transform(row.tests, tests.begin(), std::ref(test_id));
+      entries.push_back({method_id(row.method), row.tally, std::move(tests)});
+    }
+    cell.repeats.push_back({static_cast<int>(repeat.number), TurnOf(repeat, repeats),
+                            repeat.attributed, std::move(entries)});
   }
   if (stored.recipe && !repeats.empty()) cell.provenance = ProvenanceOf(stored, repeats);
   return cell;

@@ -13,6 +13,19 @@ namespace hotgrid {
 using analysis::Consistency;
 using analysis::MethodSet;
 
+namespace {
+
+// Gin's files do not say what they count, and the dispersion takes the counts for events.
+constexpr char kMayBeBytes[] =
+    "The counts of an imported memory cell may be bytes. If so, its dispersion is far too high, "
+    "and \"varies between runs\" says only that it is not stable.";
+
+bool MayCountBytes(const Consistency& cell) {
+  return !cell.measured && cell.metric != Metric::kCpu;
+}
+
+}  // namespace
+
 Table VerdictTable(const Consistencies& cells) {
   Table table{.columns = {{"cell"},
                           {"repeats"},
@@ -36,6 +49,7 @@ Table VerdictTable(const Consistencies& cells) {
   for (const analysis::Verdict verdict : verdicts) {
     table.notes.push_back(fmt::format("{}: {}", NameOf(verdict), MeaningOf(verdict)));
   }
+  if (std::ranges::any_of(cells, MayCountBytes)) table.notes.emplace_back(kMayBeBytes);
   return table;
 }
 
@@ -52,7 +66,8 @@ Table PrecisionTable(const Consistencies& cells, double precision) {
                   "how many to raise \"repeats\" for a margin of {:g}%, which --precision sets.",
                   100 * precision),
       "dispersion: the variance of the top ten's counts; sampling alone gives 1. drift: the "
-      "correlation of two repeats' overlap with the time between them. A small p says that the "
+      "correlation of two repeats' overlap with how many turns apart they ran. A small p says that "
+      "the "
       "profile changed as the repeats went on."};
   const bool measured = std::ranges::any_of(cells, &Consistency::measured);
   if (measured) {

@@ -77,6 +77,8 @@ std::string TotalFinding(const analysis::TotalChange& total, const std::string& 
 
 std::string Points(double change) { return fmt::format("{:+.1f}", 100 * change); }
 
+std::string Amount(double mean) { return fmt::format("{:.{}f}", mean, mean < 100 ? 1 : 0); }
+
 // Changes that are more than noise come first.
 Table ChangeTable(std::vector<MethodChange> changes, size_t limit) {
   const auto noise = std::stable_partition(changes.begin(), changes.end(),
@@ -87,6 +89,7 @@ Table ChangeTable(std::vector<MethodChange> changes, size_t limit) {
                           {"95% interval"},
                           {"p", PValue},
                           {"finding"},
+                          {"weight"},
                           {"method"}},
               .title = "Methods that rose or fell"};
   for (const MethodChange& method : changes) {
@@ -95,16 +98,20 @@ Table ChangeTable(std::vector<MethodChange> changes, size_t limit) {
                                 : !method.beyond_noise() ? "within noise"
                                 : method.change() > 0    ? "rose"
                                                          : "fell";
-    table.rows.push_back({method.share_before, method.share_after, method.change(),
-                          RangeOf(method.test.Part(&WelchTest::interval), Points),
-                          ValueOf(method.corrected_p), finding, method.method});
+    table.rows.push_back(
+        {method.share_before, method.share_after, method.change(),
+         RangeOf(method.test.Part(&WelchTest::interval), Points), ValueOf(method.corrected_p),
+         finding,
+         fmt::format("{} to {}", Amount(method.weight_before), Amount(method.weight_after)),
+         method.method});
   }
   table.notes = {
       fmt::format("{} of {} changed by more than noise. The table has {}; --limit sets that.",
                   noise - changes.begin(), Count(changes.size(), "method"), table.rows.size()),
       "first, second: the mean share in each cell. change: in points of share, so when one method "
       "falls, the others rise. p: Welch's t-test, with Holm's correction for the number of "
-      "methods; the intervals are not corrected."};
+      "methods; the intervals are not corrected. weight: the method's own in a repeat, on "
+      "average."};
   return table;
 }
 

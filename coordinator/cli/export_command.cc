@@ -61,7 +61,7 @@ int ExportCommand(const ExportOptions& options) {
   Files files;
   for (const StoredRepeat& repeat : repeats) {
     files[FileOfRepeat(name, static_cast<int>(repeat.number))] =
-        WriteGinCsv(name.project, repeat.ranking.methods);
+        WriteGinCsv(name.project, ReadRanking(store, repeat).methods);
   }
   RefuseToMix(folder, files);
 

@@ -44,10 +44,10 @@ class Importer {
     const std::string unit = files.cell.metric == Metric::kCpu ? "samples" : "counts";
 
     RepeatDigests digests;
-    uint64_t total = 0;
+    Tally total;
     for (const StoredRepeat& repeat : ReadRepeats(store_, cell)) {
-      digests[static_cast<int>(repeat.number)] = DigestOfList(repeat.ranking);
-      total += repeat.ranking.attributed.weight;
+      digests[static_cast<int>(repeat.number)] = DigestOfList(ReadRanking(store_, repeat));
+      total += repeat.attributed;
     }
     uint64_t added = 0;
     for (const auto& [number, path] : files.repeats) {
@@ -62,8 +62,7 @@ class Importer {
       }
       if (!AddRepeat(store_, cell, number, unit, list.ranking)) continue;
       ++added;
-      total += list.ranking.attributed.weight;
-      if (total > kLargestCount) {
+      if (IsPastLimit(total += list.ranking.attributed)) {
         throw InputError("{}: the counts of {} add up to more than the limit of 2^63 - 1",
                          path.native(), name);
       }

@@ -38,6 +38,23 @@ void DropColumnsWithoutFigures(Table& table) {
   }
 }
 
+void ExplainList(const TopSource& source, size_t rows, const InclusiveShares& inclusive) {
+  const analysis::Cell& cell = source.cell;
+  spdlog::info("{} of {}, from {} in {}; weights are in {}", rows,
+               Count(cell.methods.size(), "method"), Count(cell.Total().samples, "sample"),
+               Count(cell.repeats.size(), "repeat"), cell.unit);
+  for (const auto& [reason, tally] : source.dropped) {
+    spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
+  }
+  if (cell.class_loading) {
+    spdlog::info("{} of the cell's profile is class loading", Percent(*cell.class_loading));
+  }
+  if (cell.repeats.size() > 1) spdlog::info("low to high: the share's 95% interval over repeats");
+  if (inclusive.has_callers()) {
+    spdlog::info("inclusive: the share of all stacks, listed or not, that have the method on them");
+  }
+}
+
 void PrintList(const TopSource& source, const InclusiveShares& inclusive,
                const TopOptions& options) {
   const analysis::Cell& cell = source.cell;
@@ -69,13 +86,7 @@ void PrintList(const TopSource& source, const InclusiveShares& inclusive,
   Print(table, options.format, std::cout);
   std::cout.flush();
 
-  spdlog::info("{} of {}, from {} in {}; weights are in {}", table.rows.size(),
-               Count(cell.methods.size(), "method"), Count(cell.Total().samples, "sample"),
-               Count(cell.repeats.size(), "repeat"), cell.unit);
-  if (cell.repeats.size() > 1) spdlog::info("low to high is the share's 95% interval over repeats");
-  for (const auto& [reason, tally] : source.dropped) {
-    spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
-  }
+  ExplainList(source, table.rows.size(), inclusive);
 }
 
 // The label that is `wanted`, or else the only one that has it as its name, or else as any part.

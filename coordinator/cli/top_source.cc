@@ -7,6 +7,7 @@
 #include "common/error.h"
 #include "common/profile/labels.h"
 #include "common/profile/reader.h"
+#include "common/text.h"
 #include "coordinator/cli/cell_data.h"
 #include "coordinator/cli/cell_status.h"
 #include "coordinator/cli/store_path.h"
@@ -29,8 +30,7 @@ Attribution WithFlags(Attribution attribution, const TopOptions& options) {
 }
 
 void AddList(const Ranking& ranking, TopSource& source) {
-  const int number = static_cast<int>(source.cell.repeats.size()) + 1;
-  source.cell.AddRepeat(number, number, ranking);
+  source.cell.AddRepeat(ranking);
   for (const auto& [reason, tally] : ranking.dropped) source.dropped[reason] += tally;
 }
 
@@ -38,6 +38,10 @@ TopSource OpenFile(const TopOptions& options) {
   const Attribution attribution = WithFlags({.credit = Credit::kLeaf}, options);
   if (attribution.credit == Credit::kProject && attribution.packages.empty()) {
     throw InputError("a recording does not say which code is the project's; add --package");
+  }
+  if (Lowercase(options.cell_or_file).ends_with(".csv")) {
+    throw InputError("{} is no recording; `hotgrid import` makes a cell of Gin's files",
+                     options.cell_or_file);
   }
   const Recorded recorded = ReadRecording(options.cell_or_file, ParseMetric(options.metric));
   for (const std::string& warning : recorded.warnings) spdlog::warn("{}", warning);
@@ -61,11 +65,12 @@ TopSource OpenCell(const TopOptions& options) {
     throw InputError("{} has no stacks, which --attribute, --package and --method need", cell.name);
   }
   LogWarnings(*store, cell);
+  source.cell.class_loading = ClassLoadingShare(*store, cell);
 
   std::vector<RepeatKey> keys;
   for (const StoredRepeat& repeat : ReadRepeats(*store, cell.key)) {
     keys.push_back(repeat.key);
-    if (as_stored) AddList(repeat.ranking, source);
+    if (as_stored) AddList(ReadRanking(*store, repeat), source);
   }
   if (!cell.recipe) return source;
   source.for_each_profile = [store, keys](const auto& use) {
@@ -81,7 +86,9 @@ TopSource OpenCell(const TopOptions& options) {
 
 bool NamesFile(const std::string& argument) {
   if (fs::exists(argument) && !fs::is_directory(argument)) return true;
-  if (!fs::path(argument).has_extension()) return false;
+  const std::vector<std::string_view> parts = Split(argument, '/');
+  const bool names_jvm = parts.size() == 5 && ParseMetric(parts[3]);
+  if (names_jvm || !fs::path(argument).has_extension()) return false;
   throw InputError("there is no file {}", argument);
 }
 

@@ -3,10 +3,16 @@
 #include <cstdint>
 #include <string_view>
 
+#include "common/profile/profile.h"
+
 namespace hotgrid {
 
 // The store's integers are signed.
 inline constexpr uint64_t kLargestCount = INT64_MAX;
+
+inline bool IsPastLimit(Tally sum) {
+  return sum.samples > kLargestCount || sum.weight > kLargestCount;
+}
 
 struct ParsedCount {
   uint64_t value = 0;

@@ -60,7 +60,8 @@ Row Parse(const GinRow& row, char decimal_mark, std::string_view file) {
   }
   const uint64_t rank = row.rank ? number("rank", *row.rank) : 0;
   const uint64_t count = number("count", row.count);
-  return {row.line, rank, {row.method, {count, count}, TestsIn(row.tests)}};
+  const uint64_t samples = row.samples ? number("number of samples", *row.samples) : count;
+  return {row.line, rank, {row.method, {samples, count}, TestsIn(row.tests)}};
 }
 
 void RefuseDoubledMethods(const std::vector<Row>& rows, std::string_view file) {
@@ -121,8 +122,7 @@ GinList ReadGinCsv(std::string bytes, std::string_view file) {
   if (rows.empty()) list.warnings.push_back(fmt::format("{}: the list has no methods", file));
 
   for (Row& row : rows) {
-    list.ranking.attributed += row.method.tally;
-    if (list.ranking.attributed.weight > kLargestCount) {
+    if (IsPastLimit(list.ranking.attributed += row.method.tally)) {
       throw InputError("{}:{}: the counts add up to more than the limit of 2^63 - 1", file,
                        row.line);
     }
@@ -137,13 +137,17 @@ std::string GinTestName(const std::string& test) {
 }
 
 std::string WriteGinCsv(std::string_view project, const std::vector<HotMethod>& methods) {
-  std::string csv = "\"Project\",\"MethodIndex\",\"Method\",\"Count\",\"Tests\"\n";
+  const bool with_samples = std::ranges::any_of(
+      methods, [](const HotMethod& method) { return method.tally.samples != method.tally.weight; });
+  std::string csv = R"("Project","MethodIndex","Method","Count","Tests")";
+  csv += with_samples ? ",\"HotgridSamples\"\n" : "\n";
   size_t rank = 0;
   for (const HotMethod& method : methods) {
     std::vector<std::string> tests;
     for (const std::string& test : method.tests) tests.push_back(GinTestName(test));
-    csv += fmt::format("{},\"{}\",{},\"{}\",{}\n", CsvQuoted(project), ++rank,
-                       CsvQuoted(method.label), method.tally.weight, CsvQuoted(Join(tests, ",")));
+    csv += fmt::format(R"({},"{}",{},"{}",{})", CsvQuoted(project), ++rank, CsvQuoted(method.label),
+                       method.tally.weight, CsvQuoted(Join(tests, ",")));
+    csv += with_samples ? fmt::format(",\"{}\"\n", method.tally.samples) : "\n";
   }
   return csv;
 }

@@ -6,12 +6,13 @@
 
 #include "common/profile/ranking.h"
 
-// Gin's list of hot methods: "Project","MethodIndex","Method","Count","Tests".
+// Gin's list of hot methods: "Project","MethodIndex","Method","Count","Tests". Where a count is
+// no number of samples, as with bytes, we write that number in a sixth column, "HotgridSamples".
 
 namespace hotgrid {
 
 struct GinList {
-  // In the file's order. A method's count is both its samples and its weight.
+  // In the file's order. A method's count is its weight, and by default its samples too.
   Ranking ranking;
   std::vector<std::string> warnings = {};
 };

@@ -44,7 +44,7 @@ MergedList MergeForGin(const analysis::Cell& cell, analysis::MethodSet set,
   const std::vector<bool> members = Members(cell, set);
   for (const analysis::MethodShare& share : PooledShares(cell)) {
     if (!members[share.method]) continue;
-    HotMethod method{cell.methods[share.method], share.tally};
+    HotMethod method{cell.methods[share.method], {share.tally.weight, share.tally.weight}};
     for (const uint32_t test : tests_of[share.method]) {
       if (GinCanParse(cell.tests[test])) method.tests.push_back(cell.tests[test]);
     }

@@ -14,7 +14,8 @@
 namespace hotgrid {
 
 struct MergedList {
-  // By falling pooled weight, each with the tests of all repeats.
+  // By falling pooled weight, each with the tests of all repeats. As in Gin's own lists, the
+  // weight stands for the samples too.
   std::vector<HotMethod> methods;
   // How many of the set's methods are not there, by reason.
   std::map<std::string, uint64_t> left_out;

@@ -13,7 +13,7 @@ constexpr std::string_view kDelimiters = ",;\t|";
 // Bounds the search for a header in a file that is something else.
 constexpr size_t kLongestTitle = 100;
 
-enum class Column { kRank, kMethod, kCount, kTests, kOther };
+enum class Column { kRank, kMethod, kCount, kTests, kSamples, kOther };
 using Columns = std::vector<Column>;
 
 Column ColumnNamed(std::string_view title) {
@@ -24,6 +24,7 @@ Column ColumnNamed(std::string_view title) {
   if (name == "methodindex" || name == "rank") return Column::kRank;
   if (name == "method") return Column::kMethod;
   if (name == "count") return Column::kCount;
+  if (name == "hotgridsamples") return Column::kSamples;
   return name == "tests" ? Column::kTests : Column::kOther;
 }
 
@@ -118,6 +119,7 @@ class RowReader {
       if (columns_[i] == Column::kRank) row.rank = value;
       if (columns_[i] == Column::kMethod) row.method = value;
       if (columns_[i] == Column::kCount) row.count = value;
+      if (columns_[i] == Column::kSamples) row.samples = value;
       if (columns_[i] == Column::kTests) row.tests = std::move(value);
     }
     if (!rest.empty()) {

@@ -13,8 +13,9 @@ namespace hotgrid {
 
 struct GinRow {
   size_t line = 0;
-  // Nothing if the file has no such column.
+  // Nothing if the file has no such columns.
   std::optional<std::string> rank = {};
+  std::optional<std::string> samples = {};
   std::string method = {};
   std::string count = {};
   std::string tests = {};

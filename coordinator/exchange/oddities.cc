@@ -14,8 +14,8 @@ std::string DigestOfList(const Ranking& ranking) {
   Digest digest;
   for (const HotMethod& method : ranking.methods) {
     digest.AddField(method.label);
-    digest.AddField(std::to_string(method.tally.weight));
-    digest.AddField(Join(method.tests, ","));
+    digest.AddField(fmt::format("{} {} {}", method.tally.samples, method.tally.weight,
+                                fmt::join(method.tests, ",")));
   }
   return digest.Finish();
 }

@@ -42,23 +42,6 @@ int64_t AddSetup(Database& db, const proto::Setup& setup) {
                             setup.jdk().build(), setup.dependencies());
 }
 
-Ranking ReadRanking(Database& db, RepeatKey repeat, Tally attributed) {
-  Ranking ranking{.attributed = attributed};
-  for (const auto& [method, samples, weight] :
-       db.Rows<int64_t, uint64_t, uint64_t>(sql::kHotMethodsOfRepeat, repeat)) {
-    ranking.methods.push_back({db.NameOf(method), {samples, weight}});
-  }
-  for (const auto& [rank, test] : db.Rows<size_t, int64_t>(sql::kTestsOfRepeat, repeat)) {
-    ranking.methods.at(rank - 1).tests.push_back(db.NameOf(test));
-  }
-  for (HotMethod& method : ranking.methods) std::ranges::sort(method.tests);
-  for (const auto& [reason, samples, weight] :
-       db.Rows<std::string, uint64_t, uint64_t>(sql::kDroppedOfRepeat, repeat)) {
-    ranking.dropped[reason] = {samples, weight};
-  }
-  return ranking;
-}
-
 }  // namespace
 
 std::optional<RepeatKey> AddRepeat(Store& store, CellKey cell, uint32_t number,
@@ -113,14 +96,40 @@ std::vector<StoredRepeat> ReadRepeats(const Store& store, CellKey cell) {
            .Rows<RepeatKey, uint32_t, uint64_t, uint64_t, uint64_t, uint64_t,
                  std::optional<int64_t>, string, double, string, string, string>(
                sql::kRepeatsOfCell, cell)) {
-    StoredRepeat repeat{key,
-                        number,
-                        ReadRanking(store.db(), key, {samples, weight}),
-                        {loading_samples, loading_weight}};
+    StoredRepeat repeat{key, number, {samples, weight}, {loading_samples, loading_weight}};
     if (attempt) repeat.provenance = {*attempt, started_at, seconds, machine, hostname, jdk_build};
     repeats.push_back(std::move(repeat));
   }
   return repeats;
+}
+
+std::vector<ListRow> ReadList(const Store& store, RepeatKey repeat) {
+  std::vector<ListRow> list;
+  for (const auto& [method, samples, weight] :
+       store.db().Rows<NameKey, uint64_t, uint64_t>(sql::kHotMethodsOfRepeat, repeat)) {
+    list.push_back({method, {samples, weight}});
+  }
+  for (const auto& [rank, test] : store.db().Rows<size_t, NameKey>(sql::kTestsOfRepeat, repeat)) {
+    list.at(rank - 1).tests.push_back(test);
+  }
+  return list;
+}
+
+const std::string& ReadName(const Store& store, NameKey name) { return store.db().NameOf(name); }
+
+Ranking ReadRanking(const Store& store, const StoredRepeat& repeat) {
+  Ranking ranking{.attributed = repeat.attributed};
+  for (const ListRow& row : ReadList(store, repeat.key)) {
+    HotMethod method{ReadName(store, row.method), row.tally};
+    for (const NameKey test : row.tests) method.tests.push_back(ReadName(store, test));
+    std::ranges::sort(method.tests);
+    ranking.methods.push_back(std::move(method));
+  }
+  for (const auto& [reason, samples, weight] :
+       store.db().Rows<std::string, uint64_t, uint64_t>(sql::kDroppedOfRepeat, repeat.key)) {
+    ranking.dropped[reason] = {samples, weight};
+  }
+  return ranking;
 }
 
 std::optional<Profile> ReadProfile(const Store& store, RepeatKey repeat) {

@@ -17,6 +17,8 @@ class Repeat;
 }
 
 using RepeatKey = int64_t;
+// Stands for the name of a method or a test.
+using NameKey = int64_t;
 
 struct Provenance {
   // Repeats with the same attempt share a build and a boot.
@@ -32,11 +34,18 @@ struct Provenance {
 struct StoredRepeat {
   RepeatKey key = 0;
   uint32_t number = 0;
-  Ranking ranking = {};
-  // The part of ranking.attributed spent loading classes.
+  // What its list accounts for, and the part of that spent loading classes.
+  Tally attributed = {};
   Tally class_loading = {};
   // None where the repeat was imported.
   std::optional<Provenance> provenance = {};
+};
+
+// A HotMethod without its text, which is quicker where a name recurs in every repeat.
+struct ListRow {
+  NameKey method = 0;
+  Tally tally = {};
+  std::vector<NameKey> tests = {};
 };
 
 // Adds a repeat that is a list and no more. Nothing where the cell has that number already.
@@ -53,6 +62,13 @@ void RankAgain(Store& store, CellKey cell, const Attribution& attribution);
 
 // By rising number.
 std::vector<StoredRepeat> ReadRepeats(const Store& store, CellKey cell);
+
+// Hottest first.
+std::vector<ListRow> ReadList(const Store& store, RepeatKey repeat);
+const std::string& ReadName(const Store& store, NameKey name);
+
+// The list with its names spelt out, and what is not in it.
+Ranking ReadRanking(const Store& store, const StoredRepeat& repeat);
 
 // Nothing where the repeat has no stacks.
 std::optional<Profile> ReadProfile(const Store& store, RepeatKey repeat);

@@ -88,7 +88,9 @@ def with_more_methods(runs: Path, target: Path) -> None:
             writer.writerow(["Project", "MethodIndex", "Method", "Count", "Tests"])
             for index, (project, _, method, count, tests) in enumerate(rows):
                 for i in range(GROWTH):
-                    writer.writerow([project, index * GROWTH + i + 1, f"p{i}.{method}", count, tests])
+                    writer.writerow(
+                        [project, index * GROWTH + i + 1, f"p{i}.{method}", count, tests]
+                    )
 
 
 def report(name: str, rounds: list[Round]) -> None:

@@ -22,17 +22,14 @@ Ranking RankingOfCounts(const std::vector<uint64_t>& counts) {
 
 Cell CellOfCounts(std::string name, const std::vector<std::vector<uint64_t>>& repeats) {
   Cell cell{.name = std::move(name)};
-  int number = 0;
   for (const std::vector<uint64_t>& counts : repeats) {
-    ++number;
-    cell.AddRepeat(number, number, RankingOfCounts(counts));
+    cell.AddRepeat(RankingOfCounts(counts));
   }
   return cell;
 }
 
 Cell CellOfLetters(std::string name, const std::vector<std::string>& repeats) {
   Cell cell{.name = std::move(name)};
-  int number = 0;
   for (const std::string& letters : repeats) {
     Ranking ranking;
     for (uint64_t count = letters.size(); const char letter : letters) {
@@ -40,8 +37,7 @@ Cell CellOfLetters(std::string name, const std::vector<std::string>& repeats) {
       ranking.attributed += {count, count};
       --count;
     }
-    ++number;
-    cell.AddRepeat(number, number, ranking);
+    cell.AddRepeat(ranking);
   }
   return cell;
 }

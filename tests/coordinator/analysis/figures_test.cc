@@ -122,8 +122,7 @@ TEST(Figures, EachMethodGetsTheFirstTestPatternThatFits) {
       if (repeat < second) tests.emplace_back("second");
       return tests;
     };
-    cell.AddRepeat(repeat, repeat,
-                   {{{"a", {}, seen(10, 9)},
+    cell.AddRepeat({{{"a", {}, seen(10, 9)},
                      {"b", {}, seen(10, 8)},
                      {"c", {}, seen(5, 1)},
                      {"d", {}, seen(4, 4)}}});

@@ -7,6 +7,7 @@
 
 #include "coordinator/analysis/agreement.h"
 #include "coordinator/analysis/consistency.h"
+#include "coordinator/analysis/descriptive.h"
 #include "tests/coordinator/analysis/cells.h"
 
 namespace hotgrid::analysis {
@@ -141,6 +142,32 @@ TEST(Properties, AgreementDependsNeitherOnOrderNorOnNames) {
     const double test = TestRankings(a, b, p)->p;
     RC_ASSERT(test > 0 && test <= 1 && test == TestRankings(Renamed(b), Renamed(a), p)->p);
   });
+}
+
+// The largest size takes the path with wide numbers.
+TEST(Properties, IntervalOfAMedianIsThatOfResamplesWrittenOutInFull) {
+  Random random(1);
+  for (const uint32_t repeats : {3, 4, 20, 130}) {
+    std::vector<PairOverlap> pairs;
+    for (uint32_t second = 1; second < repeats; ++second) {
+      for (uint32_t first = 0; first < second; ++first) {
+        pairs.push_back({first, second, random.Uniform()});
+      }
+    }
+    const Resamples resamples(repeats, 0);
+    std::vector<double> medians;
+    for (size_t i = 0; i < kResamples; ++i) {
+      std::vector<double> values;
+      for (const PairOverlap& pair : pairs) {
+        const size_t copies = size_t{resamples.Of(pair.first)[i]} * resamples.Of(pair.second)[i];
+        values.insert(values.end(), copies, pair.value);
+      }
+      if (!values.empty()) medians.push_back(Median(values));
+    }
+    const Interval interval = *SummariseWithin(pairs, resamples).interval;
+    EXPECT_NEAR(interval.low, Quantile(medians, 0.025), 1e-12) << repeats;
+    EXPECT_NEAR(interval.high, Quantile(medians, 0.975), 1e-12) << repeats;
+  }
 }
 
 TEST(Properties, SetsNestAndAppearancesAddUp) {

@@ -58,7 +58,7 @@ class Study : public ::testing::Test {
         FindGinFiles({*testing::SharedPath("study/runs") / folder}, std::nullopt).cells.at(0);
     Cell cell{.name = files.cell.Text(), .metric = files.cell.metric};
     for (const auto& [number, path] : files.repeats) {
-      cell.AddRepeat(number, number, ReadGinCsv(ReadFile(path), folder).ranking);
+      cell.AddRepeat(ReadGinCsv(ReadFile(path), folder).ranking);
     }
     return cell;
   }

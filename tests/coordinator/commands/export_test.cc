@@ -35,12 +35,13 @@ TEST_F(Export, AMeasuredCellImportsAgainWithTheSameStatistics) {
 }
 
 TEST_F(Export, AMergedListHasOnlyRowsThatGinCanTake) {
-  const std::vector<HotMethod> always = {{"a.B$C.nested()", {9, 9}, {"a.T.t"}},
-                                         {"a.B.<init>()", {8, 8}, {"a.T.t"}},
-                                         {"a.B.lambda$run$0()", {7, 7}, {"a.T.t"}},
-                                         {"a.B.vague(?)", {6, 6}, {"a.T.t"}},
-                                         {"a.B.untested()", {5, 5}},
-                                         {"a.B.good(Map<K,V>)", {4, 4}, {"a.T.t", "a.T.has space"}}};
+  const std::vector<HotMethod> always = {
+      {"a.B$C.nested()", {9, 9}, {"a.T.t"}},
+      {"a.B.<init>()", {8, 8}, {"a.T.t"}},
+      {"a.B.lambda$run$0()", {7, 7}, {"a.T.t"}},
+      {"a.B.vague(?)", {6, 6}, {"a.T.t"}},
+      {"a.B.untested()", {5, 5}},
+      {"a.B.good(Map<K,V>)", {4, 4}, {"a.T.t", "a.T.has space"}}};
   std::vector<HotMethod> once = always;
   once.back().tests = {"a.T.u [core]"};
   once.push_back({"a.B.rare()", {1, 1}, {"a.T.t"}});
@@ -48,7 +49,8 @@ TEST_F(Export, AMergedListHasOnlyRowsThatGinCanTake) {
   WriteFile(Path("aJFR8Memory/2.csv"), WriteGinCsv("a", once));
   Output({"import", "."});
 
-  const std::vector<std::string> command = {"export", "a/jfr/8/memory", "--as", "gin", "--output", "out"};
+  const std::vector<std::string> command = {"export", "a/jfr/8/memory", "--as",
+                                            "gin",    "--output",       "out"};
   const std::vector<CsvRow> sets = Csv(command);
   EXPECT_EQ(sets.at(0).at("methods"), "2");
   EXPECT_EQ(sets.at(0).at("left_out"), "5");
@@ -57,8 +59,8 @@ TEST_F(Export, AMergedListHasOnlyRowsThatGinCanTake) {
 "a","1","a.B.good(Map<K,V>)","8","a.T.t [],a.T.u [core]"
 )csv");
   EXPECT_TRUE(fs::exists(Path("out/aJFR8Memory/a.MemoryProfiler_output_2.csv")));
-  EXPECT_THAT(Hotgrid(command).errors,
-              AllOf(HasSubstr("2 methods (it is no method in the source"), HasSubstr("1 test (Gin cannot parse")));
+  EXPECT_THAT(Hotgrid(command).errors, AllOf(HasSubstr("2 methods (it is no method in the source"),
+                                             HasSubstr("1 test (Gin cannot parse")));
 }
 
 TEST_F(Export, NeverOverwritesOrJoinsOtherResults) {

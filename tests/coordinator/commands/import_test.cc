@@ -13,8 +13,9 @@ using ::testing::IsEmpty;
 class Import : public Workspace {
  protected:
   std::vector<std::string> Lists() const {
-    return testing::Query(StorePath(), "SELECT cell, repeat, rank, method, samples FROM hot_methods "
-                                       "ORDER BY cell, repeat, rank");
+    return testing::Query(StorePath(),
+                          "SELECT cell, repeat, rank, method, samples FROM hot_methods "
+                          "ORDER BY cell, repeat, rank");
   }
 };
 

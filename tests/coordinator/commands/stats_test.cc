@@ -29,7 +29,8 @@ TEST_F(Stats, ReproducesEveryPublishedFigure) {
   std::map<std::string, std::string> ours;
   int pairs = 0;
   for (const CsvRow& row : Csv({"stats"})) {
-    const std::string key = KeyOf(row.at("statistic"), row.at("set"), row.at("cell"), row.at("other"));
+    const std::string key =
+        KeyOf(row.at("statistic"), row.at("set"), row.at("cell"), row.at("other"));
     EXPECT_TRUE(ours.emplace(key, row.at("value")).second) << key << " is there twice";
     if (key.starts_with("spearman union")) ++pairs;
   }
@@ -61,7 +62,9 @@ TEST_F(Stats, PersistenceAndPrecisionChangeTheFigures) {
   EXPECT_NEAR(std::stod(ValueWhere(Csv({"stats"}), wrbo)), 0.9, 1e-12);
   EXPECT_NEAR(std::stod(ValueWhere(Csv({"stats", "--persistence", "0.5"}), wrbo)), 0.5, 1e-12);
   // With a deviation of 0.1414, 10 repeats give 0.1012 and 11 give 0.0950.
-  EXPECT_EQ(ValueWhere(Csv({"stats", "--precision", "0.1"}), {{"statistic", "more_repeats_needed"}}), "9");
+  EXPECT_EQ(
+      ValueWhere(Csv({"stats", "--precision", "0.1"}), {{"statistic", "more_repeats_needed"}}),
+      "9");
   for (const char* bad : {"0", "1", "nan", "0.9x"}) {
     EXPECT_THAT(Refusal({"stats", "--persistence", bad}), HasSubstr("--persistence"));
   }
@@ -71,7 +74,8 @@ TEST_F(Stats, AnUndefinedFigureHasItsReasonInEveryFormat) {
   WriteGinFolder("aJFR8CPU", {{2, 1}});
   Output({"import", "."});
   for (const char* format : {"table", "markdown", "latex", "csv"}) {
-    EXPECT_THAT(Output({"stats", "--format", format}), HasSubstr("undefined: it needs at least 2 repeats"));
+    EXPECT_THAT(Output({"stats", "--format", format}),
+                HasSubstr("undefined: it needs at least 2 repeats"));
   }
   int undefined = 0;
   for (const auto& row : nlohmann::json::parse(Output({"stats", "--format", "json"}))) {
@@ -83,7 +87,8 @@ TEST_F(Stats, AnUndefinedFigureHasItsReasonInEveryFormat) {
 }
 
 TEST_F(Stats, PairsStayWithinAProject) {
-  for (const char* folder : {"aJFR8CPU", "aJFR8Memory", "bJFR8CPU"}) WriteGinFolder(folder, {{2, 1}, {3, 1}});
+  for (const char* folder : {"aJFR8CPU", "aJFR8Memory", "bJFR8CPU"})
+    WriteGinFolder(folder, {{2, 1}, {3, 1}});
   Output({"import", "."});
   std::set<std::string> others;
   for (const CsvRow& row : Csv({"stats"})) others.insert(row.at("other"));
@@ -96,25 +101,32 @@ TEST_F(Stats, PairsStayWithinAProject) {
 TEST_F(Stats, NamesStayTextInEveryFormat) {
   WriteGinFolder("runs", {{2, 1}, {3, 1}});
   Output({"import", "runs", "--cell", "=a_b|<i>&\\x{%$/jfr/8/cpu"});
-  EXPECT_THAT(Output({"stats", "--format", "markdown"}), HasSubstr(R"(| =a\_b\|&lt;i&gt;&amp;\\x{%\$/jfr/8/cpu |)"));
-  EXPECT_THAT(Output({"stats", "--format", "latex"}),
-              HasSubstr(R"(=a\_b\textbar{}\textless{}i\textgreater{}\&\textbackslash{}x\{\%\$/jfr)"));
+  EXPECT_THAT(Output({"stats", "--format", "markdown"}),
+              HasSubstr(R"(| =a\_b\|&lt;i&gt;&amp;\\x{%\$/jfr/8/cpu |)"));
+  EXPECT_THAT(
+      Output({"stats", "--format", "latex"}),
+      HasSubstr(R"(=a\_b\textbar{}\textless{}i\textgreater{}\&\textbackslash{}x\{\%\$/jfr)"));
   EXPECT_THAT(Csv({"stats"}).at(0).at("cell"), StartsWith("'=a_b"));
 }
 
 TEST_F(Stats, ShowsClassLoadingAndWarnsWhereItDominates) {
   Profile profile = testing::SmallProfile();
-  profile.methods[2] = {"java.lang.ClassLoader", "loadClass", "()V", "java.lang.ClassLoader.loadClass()"};
+  profile.methods[2] = {"java.lang.ClassLoader", "loadClass", "()V",
+                        "java.lang.ClassLoader.loadClass()"};
   AddMeasuredCell("a/jfr/8/cpu", {profile, profile});
-  EXPECT_DOUBLE_EQ(std::stod(ValueWhere(Csv({"stats"}), {{"statistic", "class_loading_share"}})), 4.0 / 7);
+  EXPECT_DOUBLE_EQ(std::stod(ValueWhere(Csv({"stats"}), {{"statistic", "class_loading_share"}})),
+                   4.0 / 7);
   const Captured stats = Hotgrid({"stats"});
   EXPECT_THAT(stats.output, HasSubstr("57.1%"));
   EXPECT_THAT(stats.errors, HasSubstr("57.1% of its profile is class loading"));
 }
 
 TEST_F(Compare, FindsWhatAFixChangedAcrossProjects) {
-  WriteGinFolder("slowJFR8CPU", {{600, 300, 100}, {610, 290, 100}, {590, 305, 105}, {605, 302, 93}, {595, 303, 102}});
-  WriteGinFolder("fixedJFR8CPU", {{50, 400, 50}, {55, 397, 48}, {45, 402, 53}, {52, 396, 52}, {48, 405, 47}});
+  WriteGinFolder(
+      "slowJFR8CPU",
+      {{600, 300, 100}, {610, 290, 100}, {590, 305, 105}, {605, 302, 93}, {595, 303, 102}});
+  WriteGinFolder("fixedJFR8CPU",
+                 {{50, 400, 50}, {55, 397, 48}, {45, 402, 53}, {52, 396, 52}, {48, 405, 47}});
   Output({"import", "."});
   const std::vector<std::string> command = {"compare", "slow/jfr/8/cpu", "fixed/jfr/8/cpu"};
   const std::vector<CsvRow> rows = Csv(command);
@@ -130,7 +142,8 @@ TEST_F(Compare, FindsWhatAFixChangedAcrossProjects) {
   EXPECT_THAT(Output(command), AllOf(HasSubstr("The rankings differ by more than noise"),
                                      ::testing::ContainsRegex("fell +a.B.m0"),
                                      ::testing::ContainsRegex("within noise +a.B.m2")));
-  EXPECT_THAT(Refusal({"compare", "slow/jfr/8/cpu", "slow/jfr/9/cpu"}), HasSubstr("slow/jfr/9/cpu"));
+  EXPECT_THAT(Refusal({"compare", "slow/jfr/8/cpu", "slow/jfr/9/cpu"}),
+              HasSubstr("slow/jfr/9/cpu"));
 }
 
 TEST_F(Compare, SaysWhatElseSetsTheCellsApart) {
@@ -142,7 +155,8 @@ TEST_F(Compare, SaysWhatElseSetsTheCellsApart) {
               AllOf(HasSubstr("Each cell came from one job"), HasSubstr("repeats are too few"),
                     Not(HasSubstr("Not like for like"))));
   const auto notice = HasSubstr(
-      "different machines (lab1 and lab2); different commits (c0ffee and decade); different forks (1 and 4)");
+      "different machines (lab1 and lab2); different commits (c0ffee and decade); different forks "
+      "(1 and 4)");
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/17/cpu", "--format", "markdown"}), notice);
   EXPECT_THAT(Output({"stats", "--format", "markdown"}), notice);
   EXPECT_THAT(Output({"stats", "--format", "csv"}), notice);

@@ -56,6 +56,14 @@ TEST(GinCsv, ReadsWhatItWrites) {
   EXPECT_EQ(Read(WriteGinCsv("shop", odd.methods)), odd);
 }
 
+TEST(GinCsv, SamplesSurviveBesideCountsThatAreBytes) {
+  const Ranking bytes{{{"a.B.c()", {3, 4096}, {"a.T.x", "a.T.y"}}}, {3, 4096}};
+  const std::string csv = WriteGinCsv("shop", bytes.methods);
+  EXPECT_THAT(csv, HasSubstr(R"("4096","a.T.x [],a.T.y []","3")"));
+  EXPECT_EQ(Read(csv), bytes);
+  EXPECT_EQ(Read(Replaced(csv, "\"", "")), bytes);
+}
+
 TEST(GinCsv, FilesAsPeopleHaveThemGiveTheSameList) {
   const std::string unquoted = Replaced(Clean(), "\"", "");
   const std::map<std::string, std::string> variants = {
