@@ -5,7 +5,7 @@ include(GoogleTest)
 # Tests spend their time in the code under test, so compile them for speed of compilation.
 add_compile_options(-O0)
 
-hotgrid_library(hotgrid_test_support FOLDERS support USES hotgrid_common GTest::gmock)
+hotgrid_library(hotgrid_test_support FOLDERS support USES hotgrid_store GTest::gmock)
 set_property(SOURCE support/environment.cc PROPERTY COMPILE_DEFINITIONS
              HOTGRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HOTGRID_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
@@ -27,8 +27,14 @@ function(hotgrid_test name)
 endfunction()
 
 hotgrid_test(common FOLDERS common USES hotgrid_common)
+hotgrid_test(matrix FOLDERS coordinator/matrix coordinator/schedule USES hotgrid_matrix hotgrid_schedule)
+hotgrid_test(store FOLDERS coordinator/store USES hotgrid_store)
+hotgrid_test(job FOLDERS worker/job worker/host USES hotgrid_job)
 hotgrid_test(analysis FOLDERS coordinator/analysis USES hotgrid_exchange ${RAPIDCHECK})
 hotgrid_test(exchange FOLDERS coordinator/exchange USES hotgrid_exchange)
 hotgrid_test(workload FOLDERS worker/build worker/workload USES hotgrid_workload)
 hotgrid_test(profile FOLDERS common/profile USES hotgrid_profile nlohmann_json::nlohmann_json)
 hotgrid_test(profilers FOLDERS worker/profilers USES hotgrid_profilers)
+
+hotgrid_test(e2e FOLDERS e2e)
+add_dependencies(e2e_test hotgrid hotgrid-worker)

@@ -1,0 +1,191 @@
+#include "coordinator/matrix/matrix.h"
+
+#include "common/digest.h"
+#include "coordinator/matrix/starter.h"
+#include "tests/support/environment.h"
+
+namespace hotgrid {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+// A matrix with further settings for its project, and further keys.
+Matrix Parse(const std::string& project = "", const std::string& keys = "") {
+  return ParseMatrix(
+      fmt::format("{}\nprojects:\n  shop: {{source: 'https://example.org/shop.git', {}}}\n", keys,
+                  project),
+      "m.yaml");
+}
+
+std::string Fault(const std::string& project, const std::string& keys = "") {
+  return testing::ErrorOf([&] { Parse(project, keys); });
+}
+
+std::vector<std::string> CellNames(const Matrix& matrix) {
+  std::vector<std::string> names;
+  for (const Cell& cell : matrix.cells) names.push_back(cell.name);
+  return names;
+}
+
+std::string FingerprintOf(const Matrix& matrix) {
+  const proto::Recipe recipe =
+      RecipeOf(matrix, matrix.cells[0], matrix.projects[0].recipe.source());
+  return DigestOf(recipe.SerializeAsString());
+}
+
+TEST(Matrix, TheShortestOneGetsTheDefaults) {
+  const Matrix matrix = Parse();
+  EXPECT_EQ(matrix.name, "m");
+  EXPECT_THAT(CellNames(matrix), ElementsAre("shop/jfr/default/cpu"));
+  EXPECT_EQ(matrix.repeats, 5U);
+  EXPECT_EQ(matrix.retries, 2U);
+  EXPECT_EQ(matrix.timeouts.repeat_ms(), 12 * 3'600'000U);
+  EXPECT_EQ(RecipeOf(matrix, matrix.cells[0], {}).profiler().interval_ms(), 1U);
+  EXPECT_EQ(AttributionOf(matrix, matrix.cells[0]), Attribution());
+}
+
+TEST(Matrix, ExpandsInOrderWithoutWhatIsExcluded) {
+  const Matrix matrix = Parse("", R"(
+profilers: {hprof: , coarse: {type: jfr, interval: 10ms, depth: 64, attribute: leaf}}
+jdks: [1.8, 17]
+metrics: [CPU, memory]
+exclude: [{profiler: hprof, jdk: 17}, {jdk: [8], metric: memory}])");
+  EXPECT_THAT(CellNames(matrix), ElementsAre("shop/hprof/8/cpu", "shop/coarse/8/cpu",
+                                             "shop/coarse/17/cpu", "shop/coarse/17/memory"));
+  const proto::Recipe recipe = RecipeOf(matrix, matrix.cells[2], {});
+  EXPECT_EQ(recipe.profiler().ShortDebugString(),
+            R"(type: "jfr" metric: "cpu" interval_ms: 10 depth: 64)");
+  EXPECT_EQ(recipe.jdk().major(), 17U);
+  EXPECT_EQ(AttributionOf(matrix, matrix.cells[2]).credit, Credit::kLeaf);
+}
+
+TEST(Matrix, ReadsValuesAsPeopleWriteThem) {
+  const Matrix matrix = Parse("ref: 1.10, subdir: ./core/, packages: shop.*, build_jdk: 8",
+                              "jdks: {8: {home: ~/jdk8}}\ntimeouts: {build: 1h30m, test: 90s}");
+  const Project& project = matrix.projects[0];
+  EXPECT_EQ(project.ref, "1.10");
+  EXPECT_EQ(project.recipe.source().subdir(), "core");
+  EXPECT_THAT(project.packages, ElementsAre("shop"));
+  EXPECT_EQ(project.recipe.build().jdk().home(), EnvironmentValue("HOME") + "/jdk8");
+  EXPECT_EQ(matrix.timeouts.build_ms(), 5'400'000U);
+  EXPECT_EQ(matrix.timeouts.test_ms(), 90'000U);
+}
+
+TEST(Matrix, TheGinPresetSetsTheStudysMethod) {
+  const Matrix matrix = Parse("", "preset: gin\nprofilers: [hprof, jfr]");
+  const proto::Recipe hprof = RecipeOf(matrix, matrix.cells[0], {});
+  EXPECT_EQ(hprof.profiler().ShortDebugString(),
+            R"(type: "hprof" metric: "cpu" interval_ms: 10 depth: 1 as_gin: true)");
+  EXPECT_EQ(hprof.project().workload().ShortDebugString(),
+            "isolation: ISOLATION_METHOD skip_parameterised: true");
+  EXPECT_EQ(RecipeOf(matrix, matrix.cells[1], {}).profiler().depth(), 64U);
+  EXPECT_TRUE(AttributionOf(matrix, matrix.cells[0]).gin_filters);
+}
+
+TEST(Matrix, AMisspeltWordGetsASuggestion) {
+  EXPECT_EQ(Fault("", "profiler: [jfr]"),
+            R"(m.yaml:1:1: unknown key "profiler"; did you mean "profilers"?)");
+  EXPECT_EQ(Fault("", "metrics: [memroy]"),
+            R"(m.yaml:1:11: unknown metric "memroy"; did you mean "memory"?)");
+  EXPECT_THAT(Fault("", "exclude: [{project: shp}]"), HasSubstr(R"(did you mean "shop"?)"));
+  EXPECT_THAT(Fault("patchs: []"), StartsWith("m.yaml:3:50: unknown key \"patchs\""));
+}
+
+TEST(Matrix, KeysThatDoNotWorkYetAreRefused) {
+  for (const char* keys : {"jvms: {}", "reboot: true", "order: shuffled", "seed: 1",
+                           "placement: cell", "workers: {}", "certs: c", "slurm: {}",
+                           "timeouts: {reboot: 1m}", "profilers: [async]", "metrics: [lock]"}) {
+    EXPECT_THAT(Fault("", keys), HasSubstr("not supported by this version")) << keys;
+  }
+  EXPECT_THAT(Fault("jmh: {}"), HasSubstr("not supported by this version"));
+  EXPECT_THAT(Fault("worker: lab1"), HasSubstr("not supported by this version"));
+}
+
+TEST(Matrix, KeysThatWouldHaveNoEffectAreRefused) {
+  EXPECT_THAT(Fault("command: x, tests: {include: a}"), HasSubstr("no effect beside `command`"));
+  EXPECT_THAT(Fault("command: x, build: y, build_args: [z]"),
+              HasSubstr("no effect beside `build`"));
+  EXPECT_THAT(Fault("build: y"), HasSubstr("needs a `command`"));
+  EXPECT_THAT(Fault("command: x", "isolation: class"), HasSubstr("is for tests"));
+  EXPECT_THAT(Fault("", "metrics: memory\nprofilers: {jfr: {interval: 5ms}}"),
+              HasSubstr("not measured"));
+}
+
+TEST(Matrix, BadValuesAreRefusedAtTheirPlace) {
+  EXPECT_THAT(Fault("", "repeats:"), StartsWith("m.yaml:1:1: \"repeats\" has no value"));
+  for (const char* value : {"0", "-1", "2.5", "five", "[5]", "99999999999"}) {
+    EXPECT_THAT(Fault("", fmt::format("repeats: {}", value)),
+                StartsWith("m.yaml:1:10: expected a whole number"));
+  }
+  EXPECT_THAT(Fault("", "timeouts: {build: 60}"), HasSubstr("with its unit"));
+  EXPECT_THAT(Fault("", "profilers: {jfr: {interval: 500us}}"), HasSubstr("whole milliseconds"));
+  EXPECT_THAT(Fault("", "jdks: [8, 1.8]"), HasSubstr("listed twice"));
+  EXPECT_THAT(Fault("", "jdks: {17: {install: 21.0.1}}"), HasSubstr("not a version of JDK 17"));
+  EXPECT_THAT(Fault("", "jdks: [temurin]"), HasSubstr("say where it is"));
+  EXPECT_THAT(Fault("", "name: ../x"), HasSubstr("a name has"));
+  EXPECT_THAT(Fault("", "exclude: {project: shop}"), HasSubstr("excludes every cell"));
+  EXPECT_THAT(Fault("", "repeats: 500001\njdks: [8, 17]"), HasSubstr("1,000,000 repeats"));
+  EXPECT_THAT(Fault("subdir: a/../.."), HasSubstr("inside the source"));
+  EXPECT_THAT(Fault("patches: [missing.diff]"), HasSubstr("there is no file"));
+  EXPECT_THAT(testing::ErrorOf([] { ParseMatrix("", "m.yaml"); }), StartsWith("m.yaml:1:1: "));
+  EXPECT_THAT(testing::ErrorOf([] { ParseMatrix("projects: {a: {source: nowhere}}", "m.yaml"); }),
+              StartsWith("m.yaml:1:24: there is no folder"));
+}
+
+// If this changes, every stored cell starts anew.
+TEST(Fingerprint, IsTheSameInEveryVersion) {
+  EXPECT_EQ(FingerprintOf(Parse("env: {TZ: UTC}, build_args: [-q]", "jdks: 17")),
+            "1870e78c81872648082b8ac27229f53c5b9a0b9d26dce81bf8283c88c81f286c");
+}
+
+TEST(Fingerprint, CoversWhatChangesAMeasurement) {
+  const std::string plain = FingerprintOf(Parse());
+  for (const char* project : {"subdir: a", "build_jdk: 8", "build_tool: system", "build_args: [-q]",
+                              "command: x", "tests: {exclude: a}", "env: {A: b}"}) {
+    EXPECT_NE(FingerprintOf(Parse(project)), plain) << project;
+  }
+  for (const char* keys : {"jdks: {default: {home: /opt/jdk}}", "profilers: {jfr: {interval: 2ms}}",
+                           "profilers: {jfr: {depth: 9}}", "isolation: class", "forks: 2",
+                           "forks: auto", "launcher: build-tool", "preset: gin"}) {
+    EXPECT_NE(FingerprintOf(Parse("", keys)), plain) << keys;
+  }
+}
+
+TEST(Fingerprint, LeavesOutWhatDoesNot) {
+  EXPECT_EQ(FingerprintOf(Parse("packages: [shop], subdir: ., build: null, env: {B: 2, A: 1}",
+                                "name: x\nrepeats: 9\nbatch: 2\nretries: 0\ntimeouts: {test: 1s}\n"
+                                "keep_recordings: true\nprofilers: {jfr: {attribute: leaf}}")),
+            FingerprintOf(Parse("env: {A: 1, B: 2}")));
+}
+
+TEST(Matrix, TheExamplesAreValid) {
+  EXPECT_EQ(LoadMatrix(testing::SourcePath("configs/demo.yaml")).cells.size(), 2U);
+  const Matrix study = LoadMatrix(testing::SourcePath("configs/study.yaml"));
+  EXPECT_EQ(study.cells.size(), 8U);
+  EXPECT_EQ(study.repeats, 20U);
+}
+
+TEST(Starter, AwkwardTextSurvivesTheRoundTrip) {
+  Starter starter{"a: b", "https://example.org/#\"x\\", "1.10", "null"};
+  starter.build_jdk.emplace().set_major(21);
+  starter.build_jdk->set_install("21");
+  for (const bool newer : {false, true}) {
+    starter.profile_on_build_jdk = newer;
+    const Matrix matrix = ParseMatrix(StarterMatrix(starter), "m.yaml");
+    EXPECT_EQ(matrix.cells[0].name, newer ? "a: b/jfr/21/cpu" : "a: b/jfr/default/cpu");
+    EXPECT_EQ(matrix.projects[0].source, starter.source);
+    EXPECT_EQ(matrix.projects[0].ref, "1.10");
+    EXPECT_EQ(matrix.projects[0].recipe.source().subdir(), "null");
+    EXPECT_EQ(matrix.projects[0].recipe.build().jdk().install(), "21");
+  }
+}
+
+TEST(Starter, NamesAProjectAfterItsSource) {
+  EXPECT_EQ(ProjectNameOf("git@example.org:shop.git"), "shop");
+  EXPECT_EQ(ProjectNameOf("/home/a/.my shop/"), "my-shop");
+}
+
+}  // namespace
+}  // namespace hotgrid
