@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/text.h"
+#include "coordinator/exchange/encoding.h"
 
 namespace hotgrid {
 namespace {
@@ -12,17 +13,6 @@ constexpr std::string_view kNotWhole = "is not a whole number";
 
 bool IsDigits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-}
-
-// With a plain space for each separator that is never a decimal mark.
-std::string PlainSeparators(std::string_view text) {
-  std::string plain(text);
-  for (const std::string_view separator : {"'", "\u2019", "\u00A0", "\u2009", "\u202F"}) {
-    for (size_t at = 0; (at = plain.find(separator, at)) != std::string::npos; ++at) {
-      plain.replace(at, separator.size(), " ");
-    }
-  }
-  return plain;
 }
 
 // Takes off ".0" or ",00", but not ".000" where that could be a group of thousands.
@@ -51,18 +41,34 @@ ParsedCount FromDigits(std::string_view digits) {
   return {*value};
 }
 
+// Spreadsheets round what they write this way, so every digit must be spelt out.
+ParsedCount FromScientific(std::string_view mantissa, std::string_view exponent) {
+  if (exponent.starts_with('+')) exponent.remove_prefix(1);
+  const std::optional<uint16_t> shift = ParseNumber<uint16_t>(exponent);
+  const size_t mark = std::min(mantissa.find_first_of(".,"), mantissa.size());
+  const std::string digits = std::string(mantissa).erase(mark, 1);
+  if (!shift || !IsDigits(digits)) return {.fault = kNotWhole};
+  const size_t length = mark + *shift;
+  if (length > digits.size()) {
+    return {.fault = "has an exponent, so digits may be lost; save the column as whole numbers"};
+  }
+  if (length == 0 || digits.find_first_not_of('0', length) != std::string::npos)
+    return {.fault = kNotWhole};
+  return FromDigits(digits.substr(0, length));
+}
+
 }  // namespace
 
 ParsedCount ParseCount(std::string_view text, char decimal_mark) {
   if (IsDigits(text)) return FromDigits(text);
   if (text.empty()) return {.fault = "is empty"};
   if (text.starts_with('-')) return {.fault = "is negative"};
-  if (text.find_first_of("eE") != std::string_view::npos && IsDigits(text.substr(0, 1))) {
-    return {.fault = "has an exponent, so digits may be lost; save the column as whole numbers"};
-  }
   if (text.starts_with('+')) text.remove_prefix(1);
+  if (const size_t e = text.find_first_of("eE"); e != std::string_view::npos) {
+    return FromScientific(text.substr(0, e), text.substr(e + 1));
+  }
 
-  const std::string plain = PlainSeparators(text);
+  const std::string plain = WithSpacesFor({"'", "\u2019"}, std::string(text));
   const std::string_view whole = WithoutZeroFraction(Trim(plain));
   if (IsDigits(whole)) return FromDigits(whole);
   const size_t first = whole.find_first_of(" ,.");

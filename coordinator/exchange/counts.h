@@ -20,7 +20,8 @@ struct ParsedCount {
   std::string_view fault = {};
 };
 
-// A whole number as people and spreadsheets write it: 1234, 1,234, 1 234, 1'234 or 1234.0.
+// A whole number as people and spreadsheets write it: 1234, 1,234, 1 234, 1'234, 1234.0 or
+// 1.234E+03.
 // `decimal_mark` is the one that goes with the file's delimiter. With ".", 1.234 could be a
 // fraction and is refused; with ",", it is 1234.
 ParsedCount ParseCount(std::string_view text, char decimal_mark);

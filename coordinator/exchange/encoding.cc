@@ -3,6 +3,7 @@
 #include <iconv.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <memory>
 
 #include "common/error.h"
@@ -66,11 +67,19 @@ DecodedText DecodeText(std::string bytes, std::string_view file) {
   }
   std::string& text = decoded.text;
   while (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  text = WithSpacesFor({"\u00A0", "\u2009", "\u202F"}, std::move(text));
   if (const size_t zero = text.find('\0'); zero != std::string::npos) {
     throw InputError("{}:{}: this is not text, as it has a zero byte; save the file as CSV", file,
                      LastLine(std::string_view(text).substr(0, zero)));
   }
   return decoded;
+}
+
+std::string WithSpacesFor(std::initializer_list<std::string_view> characters, std::string text) {
+  for (const std::string_view character : characters) {
+    if (text.find(character) != std::string::npos) boost::replace_all(text, character, " ");
+  }
+  return text;
 }
 
 }  // namespace hotgrid

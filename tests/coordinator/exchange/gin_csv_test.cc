@@ -89,6 +89,9 @@ TEST(GinCsv, FilesAsPeopleHaveThemGiveTheSameList) {
       {"trailing delimiters", Replaced(unquoted, "\n", ",,\n")},
       {"empty rows", Replaced(Clean(), "\n", "\n\n,,,,\n \n")},
       {"thousands", Replaced(Clean(), "1234", "1,234")},
+      {"narrow thousands", Replaced(Clean(), "1234", "1\u202F234")},
+      {"no-break spaces", Replaced(Clean(), " ", "\u00A0")},
+      {"exponents", Replaced(Replaced(Clean(), "1234", "1.23400E+03"), "\"7\"", "7e0")},
       {"column order",
        "Tests,Count,Method,Note\n"
        "a.T.y [core],a.T.x [],1234,a.B.z(Map<K,V>,int),hot\n"
@@ -135,15 +138,15 @@ TEST(GinCsv, WhatIsAmbiguousIsRefusedWithItsPlaceAndCause) {
 }
 
 TEST(GinCsv, CountsMayBeSpeltInManyWays) {
-  for (const char* text : {"5000000001", "5,000,000,001", "5.000.000.001", "5 000 000 001",
-                           "5'000'000'001", "5\u202F000\u202F000\u202F001", "5,00,00,00,001",
-                           "5000000001.0", "5,000,000,001.00", "+5000000001"}) {
+  for (const char* text :
+       {"5000000001", "5,000,000,001", "5.000.000.001", "5 000 000 001", "5'000'000'001",
+        "5.000000001E+09", "5,00,00,00,001", "5000000001.0", "5,000,000,001.00", "+5000000001"}) {
     EXPECT_EQ(ParseCount(text, '.').value, 5'000'000'001U) << text;
   }
   EXPECT_EQ(ParseCount("1,000", '.').value, 1000U);
   EXPECT_EQ(ParseCount("1.000", ',').value, 1000U);
-  for (const char* text : {"", "-1", "1.5", "1,23", "0,123", "1234,567", "1.000", "2.35E+07", "n/a",
-                           "12%", "9223372036854775808"}) {
+  for (const char* text : {"", "-1", "1.5", "1,23", "0,123", "1234,567", "1.000", "2.35E+07",
+                           "1.25e1", "1e-1", "e", "n/a", "12%", "9223372036854775808"}) {
     EXPECT_NE(ParseCount(text, '.').fault, "") << text;
   }
   EXPECT_NE(ParseCount("12,000", ',').fault, "");
