@@ -70,6 +70,12 @@ void PrintMarkdown(const TextTable& table, std::ostream& out) {
 
 void PrintLatex(const TextTable& table, std::ostream& out) {
   constexpr size_t kRowsOnPage = 40;
+  constexpr std::string_view kBegin = R"tex(\begin{table}[p]
+\scriptsize
+\setlength{\tabcolsep}{3pt}
+\def\fit{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}}
+\ifdefined\resizebox\else\def\fit{}\fi
+)tex";
   std::string alignment;
   for (const bool numeric : table.is_numeric) alignment += numeric ? 'r' : 'l';
   const auto print_row = [&](size_t row) {
@@ -77,17 +83,17 @@ void PrintLatex(const TextTable& table, std::ostream& out) {
   };
   size_t row = 1;
   do {
-    out << "\\begin{table}[p]\n\\scriptsize\n\\setlength{\\tabcolsep}{3pt}\n";
+    out << kBegin;
     if (!table.title.empty()) {
       out << "\\caption{" << EscapeLatex(table.title) << (row > 1 ? " (continued)" : "") << "}\n";
     }
-    out << "\\begin{tabular}{" << alignment << "}\n\\hline\n";
+    out << "\\fit{\\begin{tabular}{" << alignment << "}\n\\hline\n";
     print_row(0);
     out << "\\hline\n";
     for (const size_t end = std::min(row + kRowsOnPage, table.lines.size()); row < end; ++row) {
       print_row(row);
     }
-    out << "\\hline\n\\end{tabular}\n";
+    out << "\\hline\n\\end{tabular}}\n";
     if (row == table.lines.size()) {
       for (const std::string& note : table.notes) out << "\\par " << EscapeLatex(note) << '\n';
     }

@@ -21,7 +21,8 @@ struct TextTable {
 
 void PrintAligned(const TextTable& table, std::ostream& out);
 void PrintMarkdown(const TextTable& table, std::ostream& out);
-// As floats that need no package, each short enough for a page.
+// As floats that need no package, each short enough for a page. Where the document has graphicx,
+// a wide one shrinks to fit.
 void PrintLatex(const TextTable& table, std::ostream& out);
 
 // Text that shows as it is, whatever is in it.
