@@ -64,10 +64,11 @@ std::vector<MethodShare> PooledShares(const Cell& cell) {
         total > 0 ? Figure(Ratio(share.tally.weight, total)) : Undefined{"the cell has no weight"};
     if (repeats < 2) {
       share.interval = TooFewRepeats();
-      share.deviation = TooFewRepeats();
+      share.mean = share.deviation = TooFewRepeats();
       continue;
     }
     const double mean = Mean(by_repeat[share.method]);
+    share.mean = mean;
     share.deviation = std::sqrt(Variance(by_repeat[share.method]));
     const double margin = unit_margin * *share.deviation;
     share.interval = Interval{std::max(mean - margin, 0.0), std::min(mean + margin, 1.0)};

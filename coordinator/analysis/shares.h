@@ -23,7 +23,9 @@ struct MethodShare {
   Tally tally = {};
   Figure share = {};
   size_t appearances = 0;
-  // Student's t interval of the mean of the repeats' shares, cut to [0, 1].
+  // Of the repeats' shares. It is far from `share` where some repeats outweigh the others.
+  Figure mean = {};
+  // Student's t interval of that mean, cut to [0, 1].
   Maybe<Interval> interval = {};
   // The standard deviation of the repeats' shares.
   Figure deviation = {};

@@ -49,7 +49,10 @@ void ExplainList(const TopSource& source, size_t rows, const InclusiveShares& in
   if (cell.class_loading) {
     spdlog::info("{} of the cell's profile is class loading", Percent(*cell.class_loading));
   }
-  if (cell.repeats.size() > 1) spdlog::info("low to high: the share's 95% interval over repeats");
+  if (cell.repeats.size() > 1) {
+    spdlog::info(
+        "share pools the repeats, mean_share counts each alike; low to high is its 95% interval");
+  }
   if (inclusive.has_callers()) {
     spdlog::info("inclusive: the share of all stacks, listed or not, that have the method on them");
   }
@@ -64,6 +67,7 @@ void PrintList(const TopSource& source, const InclusiveShares& inclusive,
                {"weight"},
                {"share", Percent},
                {"repeats"},
+               {"mean_share", Percent},
                {"low", Percent},
                {"high", Percent},
                {"samples_error", Whole},
@@ -76,7 +80,7 @@ void PrintList(const TopSource& source, const InclusiveShares& inclusive,
                             ? Value(std::sqrt(static_cast<double>(method.tally.samples)))
                             : NotDefined{"the repeats give an interval"};
     table.rows.push_back({table.rows.size() + 1, label, method.tally.samples, method.tally.weight,
-                          ValueOf(method.share), method.appearances,
+                          ValueOf(method.share), method.appearances, ValueOf(method.mean),
                           ValueOf(method.interval.Part(&analysis::Interval::low)),
                           ValueOf(method.interval.Part(&analysis::Interval::high)), error,
                           ValueOf(inclusive.ShareOf(label)),

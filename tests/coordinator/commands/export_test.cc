@@ -8,30 +8,58 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-using Export = Workspace;
+class Export : public Workspace {
+ protected:
+  void ExpectSameStatisticsAfterImport(const std::string& cell) const {
+    Output({"export", cell, "--as", "gin", "--output", "out"});
+    Output({"import", "out", "--store", "again.db"});
+    EXPECT_EQ(Statistics("again.db"), Statistics(StorePath()));
+  }
+
+ private:
+  std::vector<CsvRow> Statistics(const fs::path& store) const {
+    std::vector<CsvRow> rows = Csv({"stats", "--store", store});
+    // Gin's files have no stacks.
+    std::erase_if(rows, [](CsvRow& row) { return row["statistic"] == "class_loading_share"; });
+    return rows;
+  }
+};
+
+// One method overtakes the other as the repeats go on.
+std::vector<Profile> Repeats(uint64_t weight_of_sample) {
+  std::vector<Profile> repeats(5, testing::SmallProfile());
+  for (uint64_t samples = 1; Profile& profile : repeats) {
+    profile.methods[0].label = "shop.A$Inner.<init>(Map<K,V>)";
+    profile.stacks[0].tally.samples = samples += 2;
+    for (Stack& stack : profile.stacks) stack.tally.weight = stack.tally.samples * weight_of_sample;
+  }
+  return repeats;
+}
 
 TEST_F(Export, AMeasuredCellImportsAgainWithTheSameStatistics) {
-  std::vector<Profile> repeats(5, testing::SmallProfile());
-  for (uint64_t i = 0; i < repeats.size(); ++i) {
-    repeats[i].methods[0].label = "shop.A$Inner.<init>(Map<K,V>)";
-    repeats[i].stacks[0].tally = {3 + 2 * i, 3 + 2 * i};
-  }
-  AddMeasuredCell("shop/jfr/17/cpu", repeats);
-  Output({"export", "shop/jfr/17/cpu", "--as", "gin", "--output", "out"});
+  AddMeasuredCell("shop/jfr/17/cpu", Repeats(1));
+  ExpectSameStatisticsAfterImport("shop/jfr/17/cpu");
   EXPECT_EQ(ReadFile(Path("out/shopJFR17CPU/shop.Profiler_output_1.csv")),
             R"csv("Project","MethodIndex","Method","Count","Tests"
 "shop","1","shop.B.b()","6","T.t []"
 "shop","2","shop.A$Inner.<init>(Map<K,V>)","3","T.t []"
 )csv");
+}
 
-  Output({"import", "out", "--store", "again.db"});
-  const auto statistics = [&](const fs::path& store) {
-    std::vector<CsvRow> rows = Csv({"stats", "--store", store});
-    // Gin's files have no stacks.
-    std::erase_if(rows, [](CsvRow& row) { return row["statistic"] == "class_loading_share"; });
-    return rows;
-  };
-  EXPECT_EQ(statistics("again.db"), statistics(StorePath()));
+TEST_F(Export, ACellOfBytesKeepsItsStatisticsAndItsMergedListsKeepGinsColumns) {
+  AddMeasuredCell("shop/jfr/17/memory", Repeats(1000));
+  ExpectSameStatisticsAfterImport("shop/jfr/17/memory");
+  EXPECT_EQ(ReadFile(Path("out/shopJFR17Memory/shop.merged_union.csv")),
+            R"csv("Project","MethodIndex","Method","Count","Tests"
+"shop","1","shop.B.b()","30000","T.t []"
+)csv");
+}
+
+TEST_F(Export, ACellOfTheStudyImportsAgainWithTheSameStatistics) {
+  const std::optional<fs::path> runs = testing::SharedPath("study/runs/sparkHPROF8CPU");
+  REQUIRE_SHARED(runs);
+  Output({"import", *runs});
+  ExpectSameStatisticsAfterImport("spark/hprof/8/cpu");
 }
 
 TEST_F(Export, AMergedListHasOnlyRowsThatGinCanTake) {

@@ -119,6 +119,8 @@ TEST_F(Stats, ShowsClassLoadingAndWarnsWhereItDominates) {
   const Captured stats = Hotgrid({"stats"});
   EXPECT_THAT(stats.output, HasSubstr("57.1%"));
   EXPECT_THAT(stats.errors, HasSubstr("57.1% of its profile is class loading"));
+  EXPECT_THAT(Hotgrid({"top", "a/jfr/8/cpu"}).errors,
+              HasSubstr("57.1% of its profile is class loading"));
 }
 
 TEST_F(Compare, FindsWhatAFixChangedAcrossProjects) {
@@ -139,9 +141,10 @@ TEST_F(Compare, FindsWhatAFixChangedAcrossProjects) {
   EXPECT_EQ(figure("total_weight_other", ""), 500);
   // 2 of the 252 ways to deal out the repeats are as extreme.
   EXPECT_NEAR(figure("permutation_p", ""), 2.0 / 252, 0.003);
-  EXPECT_THAT(Output(command), AllOf(HasSubstr("The rankings differ by more than noise"),
-                                     ::testing::ContainsRegex("fell +a.B.m0"),
-                                     ::testing::ContainsRegex("within noise +a.B.m2")));
+  EXPECT_THAT(Output(command),
+              AllOf(HasSubstr("The rankings differ by more than noise"),
+                    ::testing::ContainsRegex("fell +600 to 50.0 +a.B.m0"),
+                    ::testing::ContainsRegex("within noise +100 to 50.0 +a.B.m2")));
   EXPECT_THAT(Refusal({"compare", "slow/jfr/8/cpu", "slow/jfr/9/cpu"}),
               HasSubstr("slow/jfr/9/cpu"));
 }
@@ -150,13 +153,14 @@ TEST_F(Compare, SaysWhatElseSetsTheCellsApart) {
   const std::vector<Profile> repeats(2, testing::SmallProfile());
   AddMeasuredCell("a/jfr/8/cpu", repeats);
   AddMeasuredCell("a/jfr/9/cpu", repeats);
-  AddMeasuredCell("a/jfr/17/cpu", repeats, {"lab2", "decade", 4});
+  AddMeasuredCell("a/jfr/17/cpu", repeats,
+                  {"lab2", "decade", 4, proto::Workload::ISOLATION_METHOD});
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/9/cpu"}),
               AllOf(HasSubstr("Each cell came from one job"), HasSubstr("repeats are too few"),
                     Not(HasSubstr("Not like for like"))));
   const auto notice = HasSubstr(
-      "different machines (lab1 and lab2); different commits (c0ffee and decade); different forks "
-      "(1 and 4)");
+      "different machines (lab1 and lab2); different commits (c0ffee and decade); "
+      "different isolation (suite and method); different forks (1 and 4)");
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/17/cpu", "--format", "markdown"}), notice);
   EXPECT_THAT(Output({"stats", "--format", "markdown"}), notice);
   EXPECT_THAT(Output({"stats", "--format", "csv"}), notice);

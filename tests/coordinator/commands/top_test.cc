@@ -20,6 +20,22 @@ TEST_F(Top, GivesEachShareItsInterval) {
   EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--method", "m0"}), HasSubstr("has no stacks"));
 }
 
+TEST_F(Top, AHeavyRepeatMovesThePooledShareButNotTheMean) {
+  WriteGinFolder("aJFR8CPU", {{1, 1}, {1, 1}, {80, 20}});
+  Output({"import", "."});
+  const CsvRow first = Csv({"top", "a/jfr/8/cpu"}).at(0);
+  EXPECT_DOUBLE_EQ(std::stod(first.at("share")), 82.0 / 104);
+  EXPECT_DOUBLE_EQ(std::stod(first.at("mean_share")), 0.6);
+}
+
+TEST_F(Top, ACellsNameMayLookLikeAFiles) {
+  WriteGinFolder("runs", {{2, 1}});
+  Output({"import", "runs", "--cell", "a/jfr/8/cpu/heap1.5g"});
+  EXPECT_EQ(Csv({"top", "a/jfr/8/cpu/heap1.5g"}).size(), 2U);
+  EXPECT_THAT(Refusal({"top", "runs/out_1.csv"}), HasSubstr("hotgrid import"));
+  EXPECT_THAT(Refusal({"top", "run.jfr"}), HasSubstr("there is no file run.jfr"));
+}
+
 TEST_F(Top, BoundsTheSpeedUpByTheShareOfAllStacks) {
   AddMeasuredCell("a/jfr/8/cpu", {testing::SmallProfile()});
   const CsvRow first = Csv({"top", "a/jfr/8/cpu"}).at(0);

@@ -9,6 +9,7 @@
 #include "coordinator/exchange/csv.h"
 #include "coordinator/exchange/gin_csv.h"
 #include "coordinator/store/jobs.h"
+#include "tests/support/events.h"
 
 namespace hotgrid {
 
@@ -63,22 +64,22 @@ void Workspace::AddMeasuredCell(const std::string& name, const std::vector<Profi
   Store store = Store::OpenToWrite(StorePath());
   CellRequest request{.name = name, .repeats = static_cast<uint32_t>(repeats.size())};
   request.recipe.mutable_project()->mutable_source()->set_commit(circumstances.commit);
+  request.recipe.mutable_project()->mutable_workload()->set_isolation(circumstances.isolation);
   request.recipe.set_forks(circumstances.forks);
   PlanCells(store, {request});
   AddRun(store, "");
-  const StoredJob job{RandomId(), GetCurrentCell(store, name).key, "local", {1}};
-  AddJob(store, job);
+  const std::string job = RandomId();
+  AddJob(store, {{{GetCurrentCell(store, name).key}, {1}, "", job}, "local"});
 
-  proto::Event event;
-  event.set_job(job.id);
+  proto::Event event = testing::PhaseEvent("profile");
+  event.set_job(job);
   event.set_attempt(1);
   event.set_sequence(1);
-  event.mutable_phase()->set_name("profile");
   CommitEvent(store, event);
   for (const Profile& profile : repeats) {
     proto::Repeat& repeat = *event.mutable_repeat();
     repeat.set_number(event.sequence());
-    repeat.set_started_unix_ms(int64_t{1000} * event.sequence());
+    repeat.set_started_unix_ms(int64_t{1000} << event.sequence());
     repeat.set_profile(EncodeProfile(profile));
     repeat.mutable_setup()->mutable_machine()->set_id(circumstances.machine);
     repeat.mutable_setup()->mutable_machine()->set_hostname(circumstances.machine);

@@ -6,6 +6,7 @@
 
 #include "common/process.h"
 #include "common/profile/profile.h"
+#include "proto/recipe.pb.h"
 #include "tests/support/environment.h"
 
 namespace hotgrid {
@@ -18,6 +19,7 @@ struct Circumstances {
   std::string machine = "lab1";
   std::string commit = "c0ffee";
   uint32_t forks = 1;
+  proto::Workload::Isolation isolation = proto::Workload::ISOLATION_SUITE;
 };
 
 // Runs the real `hotgrid` in an empty folder.
@@ -35,7 +37,7 @@ class Workspace : public ::testing::Test {
   // Writes a Gin file for each repeat, in which method "a.B.m<i>()" has counts[i] samples.
   void WriteGinFolder(const std::string& folder,
                       const std::vector<std::vector<uint64_t>>& repeats) const;
-  // Puts a cell into the store as one job would.
+  // Puts a cell into the store as one job would, with ever longer pauses between its repeats.
   void AddMeasuredCell(const std::string& name, const std::vector<Profile>& repeats,
                        const Circumstances& circumstances = {}) const;
 
