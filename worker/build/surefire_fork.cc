@@ -46,6 +46,19 @@ std::vector<std::string> Numbered(const Properties& properties, std::string_view
   }
 }
 
+// The paths are absolute, and Surefire cuts them at each comma.
+std::vector<std::string> SuiteFiles(const Properties& provider) {
+  std::vector<std::string> files;
+  for (const std::string& piece : Numbered(provider, "testSuiteXmlFiles")) {
+    if (piece.starts_with('/') || files.empty()) {
+      files.push_back(piece);
+    } else {
+      files.back() += "," + piece;
+    }
+  }
+  return files;
+}
+
 std::vector<std::string> ZeroEnded(const fs::path& file) {
   const std::string text = ReadFile(file);
   const std::vector<std::string_view> pieces = Split(text, '\0');
@@ -98,8 +111,7 @@ void ReadProviderSettings(const Properties& provider, Suite& suite) {
       std::ranges::find(kFrameworks, name.substr(name.rfind('.') + 1), &Pair::first);
   if (framework == kFrameworks.end()) {
     throw InputError(
-        "cannot capture {}, which uses Surefire's provider \"{}\"; use launcher: "
-        "build-tool",
+        "cannot capture {}, whose Surefire provider is \"{}\"; use launcher: build-tool",
         suite.name, name);
   }
   suite.framework = framework->second;
@@ -114,7 +126,7 @@ void ReadProviderSettings(const Properties& provider, Suite& suite) {
   for (const auto& [key, value] : ParseProperties(ValueOf(provider, "configurationParameters"))) {
     suite.settings.push_back({"parameter", key, value});
   }
-  for (const std::string& file : Numbered(provider, "testSuiteXmlFiles")) {
+  for (const std::string& file : SuiteFiles(provider)) {
     suite.settings.push_back({"suite-file", file});
   }
   if (ValueOf(provider, "enableAssertions") == "true") {

@@ -17,6 +17,7 @@ import org.junit.runner.manipulation.NoTestsRemainException;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runner.notification.RunNotifier;
+import org.junit.runners.AllTests;
 import org.junit.runners.Suite;
 
 /** JUnit 4.4 and later, with the JUnit 3 tests that it runs. */
@@ -27,9 +28,18 @@ final class Junit4 extends Framework {
 
   @Override
   void list(Class<?> candidate) {
+    if (isRunByItsOuterClass(candidate)) return;
     if (isPlainSuite(candidate) || (!isAbstract(candidate) && hasTests(candidate))) {
       listRoot(candidate);
     }
+  }
+
+  private boolean isRunByItsOuterClass(Class<?> type) {
+    Class<?> outer = type.getDeclaringClass();
+    RunWith runWith = outer == null ? null : outer.getAnnotation(RunWith.class);
+    // By name, since the class has moved between versions.
+    return runWith != null && runWith.value().getSimpleName().equals("Enclosed")
+        && plan.candidates.contains(outer.getName());
   }
 
   private void listRoot(Class<?> type) {
@@ -103,15 +113,24 @@ final class Junit4 extends Framework {
   @Override
   void run(Class<?> type) throws Exception {
     root = type.getName();
-    Runner runner = Request.aClass(type).getRunner();
     Chooser chooser = new Chooser();
     // JUnit's own filter stops at the first level of a suite().
-    if (runner instanceof JUnit38ClassRunner && Junit3.suiteMethod(type) != null) {
+    if (runsItsSuiteMethod(type)) {
       junit.framework.Test chosen = Junit3.prune(Junit3.suiteOf(type), chooser);
       if (chosen != null) new JUnit38ClassRunner(chosen).run(notifier);
-    } else if (!(runner instanceof Filterable) || chooser.narrow((Filterable) runner)) {
+      return;
+    }
+    Runner runner = Request.aClass(type).getRunner();
+    if (!(runner instanceof Filterable) || chooser.narrow((Filterable) runner)) {
       runner.run(notifier);
     }
+  }
+
+  /** Asking JUnit for the class's runner would call suite() one more time than the build does. */
+  private static boolean runsItsSuiteMethod(Class<?> type) {
+    RunWith runWith = type.getAnnotation(RunWith.class);
+    return (runWith == null || runWith.value() == AllTests.class)
+        && !type.isAnnotationPresent(Ignore.class) && Junit3.suiteMethod(type) != null;
   }
 
   /** Reads "method(class)" or "class", since JUnit has no accessors for the parts before 4.6. */

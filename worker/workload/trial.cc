@@ -43,6 +43,7 @@ class Trial {
     }
     AddUnusableClasses(ending.journal, findings);
     AddTests(ending.journal, findings);
+    if (findings.tests.empty()) workspace_.shell.Warn("no tests were found in " + suite.name);
     return findings;
   }
 

@@ -20,15 +20,17 @@ class Modules : public ::testing::Test {
   void ExpectEveryFrameworkToRun() {
     Workload& workload = project.Build();
     const proto::TestList tests = workload.FixTests();
-    EXPECT_THAT(Names(tests.tests()),
-                UnorderedElementsAre(
-                    "old.OldTest.testFails [junit3]", "old.OldTest.testPasses [junit3]",
-                    "fixture.WorkTest.eachValue [jupiter]", "fixture.WorkTest.fails [jupiter]",
-                    "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
-                    "fixture.WorkTest.made [jupiter]", "fixture.WorkTest$Inner.nested [jupiter]",
-                    "modular.tests.PartTest.isInItsModule [modular]",
-                    "next.NextTest.dependent [testng]", "next.NextTest.eachRow [testng]",
-                    "next.NextTest.fails [testng]", "next.NextTest.opens [testng]"));
+    EXPECT_THAT(
+        Names(tests.tests()),
+        UnorderedElementsAre(
+            "old.OldTest.testFails [junit3]", "old.OldTest.testPasses [junit3]",
+            "fixture.WorkTest.eachValue [jupiter]", "fixture.WorkTest.fails [jupiter]",
+            "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
+            "fixture.WorkTest.inherited [jupiter]", "fixture.WorkTest.made [jupiter]",
+            "fixture.WorkTest$Inner.nested [jupiter]",
+            "modular.tests.PartTest.isInItsModule [modular]", "next.NextTest.dependent [testng]",
+            "next.NextTest.eachRow [testng]", "next.NextTest.fails [testng]",
+            "next.NextTest.inherited [testng]", "next.NextTest.opens [testng]"));
     EXPECT_THAT(LeftOut(tests), ElementsAre(Pair("fixture.WorkTest.disabled [jupiter]", "disabled"),
                                             Pair("next.NextTest.disabled [testng]", "disabled")));
 
@@ -81,8 +83,9 @@ TEST_F(Modules, RunOneMethodAtATime) {
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("next.NextTest also runs tests")));
 }
 
-TEST_F(Modules, GradleItselfCanLaunchTheTests) {
+TEST_F(Modules, GradlesWrapperCanLaunchTheTestsItself) {
   project.UseGradle();
+  WriteFile(project.checkout() / "gradlew", "exec gradle \"$@\"\n");
   project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
   project.workload().add_exclude_tests("*.fails");
   for (const char* task : {":junit3:test", ":modular:test", ":testng:test"}) {
@@ -93,10 +96,12 @@ TEST_F(Modules, GradleItselfCanLaunchTheTests) {
   EXPECT_THAT(Names(tests.tests()),
               UnorderedElementsAre("fixture.WorkTest.eachValue [jupiter]",
                                    "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
+                                   "fixture.WorkTest.inherited [jupiter]",
                                    "fixture.WorkTest.made [jupiter]",
                                    "fixture.WorkTest$Inner.nested [jupiter]"));
   const Measurement measurement = workload.Measure(tests);
   EXPECT_EQ(measurement.jvms, 1U);
+  EXPECT_THAT(measurement.commands, ElementsAre(HasSubstr("/gradlew")));
   EXPECT_THAT(measurement.failed_tests, IsEmpty());
   EXPECT_THAT(TestsThatCalled("fixture.Work.spin()", measurement.profile),
               ElementsAre("fixture.WorkTest$Inner.nested [jupiter]",
@@ -111,10 +116,13 @@ TEST(DemandingBuild, GetsTheMavenAndTheJarsThatItNeeds) {
 
   project.build().set_tool(proto::Build::TOOL_AUTO);
   Workload& workload = project.Build();
-  const Measurement measurement = workload.Measure(workload.FixTests());
+  const proto::TestList tests = workload.FixTests();
+  EXPECT_THAT(Names(tests.tests()), ElementsAre("app.AppTest$Inner.counts [app]",
+                                                "library.PrimesCheck.takesItsParameter [library]"));
+  const Measurement measurement = workload.Measure(tests);
   EXPECT_THAT(measurement.failed_tests, IsEmpty());
   EXPECT_THAT(TestsThatCalled("library.Primes.countBelow(int)", measurement.profile),
-              ElementsAre("app.AppTest.counts [app]"));
+              Contains("app.AppTest$Inner.counts [app]"));
   EXPECT_THAT(project.warnings(), ElementsAre(HasSubstr("so Maven 3.9.12 builds"),
                                               HasSubstr("module not found: fixture.library")));
 }
