@@ -20,6 +20,10 @@ double RepeatsWithWeight(const Cell& cell) {
       cell.repeats, [](const Repeat& repeat) { return repeat.total.weight > 0; }));
 }
 
+Undefined TooFewShares(const Cell& cell) {
+  return cell.repeats.size() < 2 ? TooFewRepeats() : Undefined{"fewer than 2 repeats have samples"};
+}
+
 std::span<const MethodShare> TopOf(const std::vector<MethodShare>& shares) {
   return std::span(shares).first(std::min(kTopMethods, shares.size()));
 }
@@ -63,8 +67,8 @@ std::vector<MethodShare> PooledShares(const Cell& cell) {
     share.share =
         total > 0 ? Figure(Ratio(share.tally.weight, total)) : Undefined{"the cell has no weight"};
     if (repeats < 2) {
-      share.interval = TooFewRepeats();
-      share.mean = share.deviation = TooFewRepeats();
+      share.interval = TooFewShares(cell);
+      share.mean = share.deviation = TooFewShares(cell);
       continue;
     }
     const double mean = Mean(by_repeat[share.method]);
@@ -83,7 +87,7 @@ std::vector<MethodShare> PooledShares(const Cell& cell) {
 }
 
 Figure Dispersion(const Cell& cell, const std::vector<MethodShare>& shares) {
-  if (RepeatsWithWeight(cell) < 2) return TooFewRepeats();
+  if (RepeatsWithWeight(cell) < 2) return TooFewShares(cell);
   const uint64_t total = cell.Total().samples;
   double chi_square = 0;
   double freedom = 0;
@@ -107,7 +111,7 @@ Figure Dispersion(const Cell& cell, const std::vector<MethodShare>& shares) {
 Maybe<Precision> PrecisionOf(const Cell& cell, const std::vector<MethodShare>& shares,
                              double target_margin) {
   const double repeats = RepeatsWithWeight(cell);
-  if (repeats < 2) return TooFewRepeats();
+  if (repeats < 2) return TooFewShares(cell);
   double deviation = 0;
   for (const MethodShare& top : TopOf(shares)) deviation = std::max(deviation, *top.deviation);
 

@@ -109,15 +109,7 @@ Table AppearanceTable(const Consistencies& cells) {
 }
 
 Table WithinTable(const Consistencies& cells, double persistence) {
-  Table table{.columns = {{"cell"},
-                          {"union"},
-                          {"IQR"},
-                          {"median"},
-                          {"IQR"},
-                          {"intersection"},
-                          {"IQR"},
-                          {"tie-aware"},
-                          {"95% interval"}},
+  Table table{.columns = WithOverlapColumns({{"cell"}}),
               .title = "Consistency within a cell: overlap of rankings"};
   table.notes = {fmt::format(
       "The median WRBO (p = {}) of all pairs of repeats, with the lists cut down to each set. "
@@ -125,12 +117,7 @@ Table WithinTable(const Consistencies& cells, double persistence) {
       "union's median WRBO, and is approximate below 20 repeats.",
       persistence)};
   for (const Consistency& cell : cells) {
-    std::vector<Value>& row = table.rows.emplace_back(1, cell.cell);
-    for (const analysis::SetConsistency& set : cell.sets) {
-      row.insert(row.end(), {ValueOf(set.wrbo.median), ValueOf(set.wrbo.iqr)});
-    }
-    const analysis::SetConsistency& all = cell.In(MethodSet::kUnion);
-    row.insert(row.end(), {ValueOf(all.tie_aware.median), OverlapRange(all.wrbo, cell.repeats)});
+    table.rows.push_back(WithOverlaps({cell.cell}, cell.sets, cell.repeats));
   }
   return table;
 }
@@ -143,7 +130,8 @@ Table SamplingTable(const Consistencies& cells) {
               .title = "Consistency within a cell: what sampling alone would give"};
   table.notes = {
       "baseline: the median WRBO of repeats redrawn from the cell's pooled samples. Where the "
-      "observed one is as high, too few samples explain the noise. The other columns redraw ten "
+      "observed one is as high, the noise comes from having few samples. The other columns redraw "
+      "ten "
       "times as many samples, or a fraction, down to one a repeat."};
   for (const Consistency& cell : cells) {
     if (!cell.subsampling) continue;

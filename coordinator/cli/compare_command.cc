@@ -105,9 +105,12 @@ Table ChangeTable(std::vector<MethodChange> changes, size_t limit) {
          fmt::format("{} to {}", Amount(method.weight_before), Amount(method.weight_after)),
          method.method});
   }
+  const auto untested = std::ranges::count_if(changes, [](auto& c) { return !c.corrected_p; });
   table.notes = {
-      fmt::format("{} of {} changed by more than noise. The table has {}; --limit sets that.",
-                  noise - changes.begin(), Count(changes.size(), "method"), table.rows.size()),
+      fmt::format("{} of {} changed by more than noise{}. The table has {}; --limit sets that.",
+                  noise - changes.begin(), Count(changes.size(), "method"),
+                  untested > 0 ? fmt::format(", and {} could not be tested", untested) : "",
+                  table.rows.size()),
       "first, second: the mean share in each cell. change: in points of share, so when one method "
       "falls, the others rise. p: Welch's t-test, with Holm's correction for the number of "
       "methods; the intervals are not corrected. weight: the method's own in a repeat, on "

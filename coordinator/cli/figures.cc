@@ -14,9 +14,17 @@ Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (
 }
 
 Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats) {
-  const Value range = RangeOf(overlap.interval, TwoDecimals);
+  Value range = RangeOf(overlap.interval, TwoDecimals);
   if (!overlap.interval || repeats >= analysis::kRepeatsForSoundInterval) return range;
   return "approx. " + std::get<std::string>(range);
+}
+
+std::vector<Column> WithOverlapColumns(std::vector<Column> columns) {
+  for (const analysis::MethodSet set : analysis::kMethodSets) {
+    columns.insert(columns.end(), {{std::string(NameOf(set))}, {"IQR"}});
+  }
+  columns.insert(columns.end(), {{"tie-aware"}, {"95% interval"}});
+  return columns;
 }
 
 std::string Whole(double number) { return fmt::format("{:.0f}", number); }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "coordinator/analysis/figure.h"
+#include "coordinator/analysis/sets.h"
 #include "coordinator/analysis/summary.h"
 #include "coordinator/cli/table.h"
 
@@ -17,6 +19,17 @@ Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (
 
 // The interval of a median overlap, marked where so few repeats make it approximate.
 Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats);
+
+// The overlaps of a cell or a pair, after the columns or values that name it.
+std::vector<Column> WithOverlapColumns(std::vector<Column> columns);
+template <typename Sets>
+std::vector<Value> WithOverlaps(std::vector<Value> row, const Sets& sets, size_t repeats) {
+  for (const auto& set : sets)
+    row.insert(row.end(), {ValueOf(set.wrbo.median), ValueOf(set.wrbo.iqr)});
+  const auto& all = sets[static_cast<size_t>(analysis::MethodSet::kUnion)];
+  row.insert(row.end(), {ValueOf(all.tie_aware.median), OverlapRange(all.wrbo, repeats)});
+  return row;
+}
 
 // Ways to show a number.
 std::string Whole(double number);

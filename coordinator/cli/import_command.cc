@@ -62,7 +62,8 @@ class Importer {
       }
       if (!AddRepeat(store_, cell, number, unit, list.ranking)) continue;
       ++added;
-      if (IsPastLimit(total += list.ranking.attributed)) {
+      total += list.ranking.attributed;
+      if (IsPastLimit(total)) {
         throw InputError("{}: the counts of {} add up to more than the limit of 2^63 - 1",
                          path.native(), name);
       }

@@ -28,17 +28,7 @@ std::string TestsNote(const std::string& cell,
 }  // namespace
 
 Table BetweenTable(std::string_view topic, const Agreements& pairs, double persistence) {
-  Table table{.columns = {{"project"},
-                          {"cell"},
-                          {"other"},
-                          {"union"},
-                          {"IQR"},
-                          {"median"},
-                          {"IQR"},
-                          {"intersection"},
-                          {"IQR"},
-                          {"tie-aware"},
-                          {"95% interval"}},
+  Table table{.columns = WithOverlapColumns({{"project"}, {"cell"}, {"other"}}),
               .title = fmt::format("{}: overlap of rankings", topic)};
   table.notes = {fmt::format(
       "The median WRBO (p = {}) of each repeat of one cell with each of the other, with the lists "
@@ -46,12 +36,7 @@ Table BetweenTable(std::string_view topic, const Agreements& pairs, double persi
       "is approximate below 20 repeats.",
       persistence)};
   for (const Agreement& pair : pairs) {
-    std::vector<Value>& row = table.rows.emplace_back(NamesOf(pair));
-    for (const SetAgreement& set : pair.sets) {
-      row.insert(row.end(), {ValueOf(set.wrbo.median), ValueOf(set.wrbo.iqr)});
-    }
-    const SetAgreement& all = pair.In(MethodSet::kUnion);
-    row.insert(row.end(), {ValueOf(all.tie_aware.median), OverlapRange(all.wrbo, pair.repeats)});
+    table.rows.push_back(WithOverlaps(NamesOf(pair), pair.sets, pair.repeats));
     if (const auto notice = ConfounderNotice(pair)) table.notes.push_back(*notice);
   }
   return table;

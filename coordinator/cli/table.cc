@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "coordinator/cli/markup.h"
+#include "coordinator/exchange/csv.h"
 
 namespace hotgrid {
 namespace {
@@ -97,10 +98,7 @@ std::string Printable(std::string_view text) {
 std::string CsvField(std::string_view text) {
   std::string field = ValidUtf8(text);
   if (field.find_first_of("=+-@\t\r") == 0) field.insert(0, "'");
-  if (field.find_first_of(",\"\r\n") == std::string::npos) return field;
-  std::string quoted = "\"";
-  for (const char c : field) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  return field.find_first_of(",\"\r\n") == std::string::npos ? field : CsvQuoted(field);
 }
 
 void Print(const Table& table, Format format, std::ostream& out) {

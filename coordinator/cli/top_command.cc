@@ -105,6 +105,9 @@ std::string FindMethod(const InclusiveShares& inclusive, const std::string& want
     if (found.size() == 1) return found.front();
     if (found.empty()) continue;
     const size_t count = found.size();
+    std::ranges::stable_sort(found, std::greater(), [&](const std::string& label) {
+      return inclusive.by_label().at(label).weight;
+    });
     found.resize(std::min(count, kMostListed));
     std::ranges::transform(found, found.begin(), Printable);
     throw InputError("{} methods match \"{}\"; give more of the name, as in\n  {}", count, wanted,

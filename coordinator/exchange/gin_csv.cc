@@ -122,7 +122,8 @@ GinList ReadGinCsv(std::string bytes, std::string_view file) {
   if (rows.empty()) list.warnings.push_back(fmt::format("{}: the list has no methods", file));
 
   for (Row& row : rows) {
-    if (IsPastLimit(list.ranking.attributed += row.method.tally)) {
+    list.ranking.attributed += row.method.tally;
+    if (IsPastLimit(list.ranking.attributed)) {
       throw InputError("{}:{}: the counts add up to more than the limit of 2^63 - 1", file,
                        row.line);
     }

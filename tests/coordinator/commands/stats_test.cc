@@ -149,6 +149,14 @@ TEST_F(Compare, FindsWhatAFixChangedAcrossProjects) {
               HasSubstr("slow/jfr/9/cpu"));
 }
 
+TEST_F(Compare, AChangeThatCannotBeTestedIsNotCalledNoise) {
+  WriteGinFolder("aJFR8CPU", {{60, 40}});
+  WriteGinFolder("aJFR9CPU", {{10, 90}});
+  Output({"import", "."});
+  EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/9/cpu"}),
+              AllOf(HasSubstr("2 could not be tested"), Not(HasSubstr("within noise"))));
+}
+
 TEST_F(Compare, SaysWhatElseSetsTheCellsApart) {
   const std::vector<Profile> repeats(2, testing::SmallProfile());
   AddMeasuredCell("a/jfr/8/cpu", repeats);

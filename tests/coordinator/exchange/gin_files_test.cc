@@ -40,11 +40,11 @@ TEST(GinNames, ABadCellNameIsExplained) {
 class GinFolders : public ::testing::Test {
  protected:
   GinFiles Find(const std::vector<std::string>& files, const std::optional<CellName>& cell = {}) {
-    for (const std::string& file : files) WriteFile(folder_.path() / file, "");
-    return FindGinFiles({folder_.path()}, cell);
+    for (const std::string& file : files) WriteFile(folder.path() / file, "");
+    return FindGinFiles({folder.path()}, cell);
   }
 
-  TemporaryFolder folder_;
+  TemporaryFolder folder;
 };
 
 TEST_F(GinFolders, WhatIsPassedOverIsNamed) {
@@ -65,10 +65,10 @@ TEST_F(GinFolders, AGivenCellNeverSwallowsTheFoldersInside) {
 }
 
 TEST_F(GinFolders, AFileOrFolderThatIsReachedTwiceCountsOnce) {
-  const fs::path cell = folder_.path() / "aJFR8CPU";
+  const fs::path cell = folder.path() / "aJFR8CPU";
   WriteFile(cell / "o_1.csv", "");
-  fs::create_directory_symlink(folder_.path(), cell / "loop");
-  const GinFiles files = FindGinFiles({cell / ".", cell / "o_1.csv", folder_.path()}, {});
+  fs::create_directory_symlink(folder.path(), cell / "loop");
+  const GinFiles files = FindGinFiles({cell / ".", cell / "o_1.csv", folder.path()}, {});
   EXPECT_THAT(files.cells.at(0).repeats, ElementsAre(Key(1)));
 }
 
