@@ -49,6 +49,23 @@ void CheckTabs(std::string_view text, Place place, bool parsing_failed) {
   }
 }
 
+// What comes along when a matrix is copied from a web page or a chat.
+void CheckPasteMarks(std::string_view text, const Place& file) {
+  if (text.starts_with("```")) file.Fail("a Markdown fence is not YAML; remove the lines of ```");
+  if (const size_t space = text.find("\u00A0"); space != std::string_view::npos) {
+    PlaceAt(file, text, space).Fail("this is a no-break space; type a plain one");
+  }
+}
+
+// To YAML a lone CR ends a line, and to yaml-cpp it does not.
+std::string WithoutLoneReturns(std::string_view text) {
+  std::string plain(text);
+  for (size_t i = 0; i < plain.size(); ++i) {
+    if (plain[i] == '\r' && plain[i + 1] != '\n') plain[i] = '\n';
+  }
+  return plain;
+}
+
 // The offset of the quote that closes the one at `open`, or npos.
 size_t ClosingQuote(std::string_view text, size_t open) {
   const char quote = text[open];
@@ -239,21 +256,23 @@ class TreeBuilder : public YAML::EventHandler {
 
 }  // namespace
 
-Yaml ParseYaml(std::string_view text, const std::string& file) {
+Yaml ParseYaml(std::string_view bytes, const std::string& file) {
   const Place start{std::make_shared<const std::string>(file)};
-  if (text.size() > kLargestYaml) start.Fail("too large: the limit for a matrix is 1 MiB");
+  if (bytes.size() > kLargestYaml) start.Fail("too large: the limit for a matrix is 1 MiB");
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  const std::string text = WithoutLoneReturns(bytes);
   CheckEncoding(text, start);
   CheckTabs(text, start, false);
 
   TreeBuilder builder(text, start);
   try {
-    std::istringstream stream{std::string(text)};
+    std::istringstream stream(text);
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) continue;
   } catch (const YAML::Exception& error) {
     CheckTabs(text, start, true);
+    CheckPasteMarks(text, start);
     builder.FailAt(error.mark, error.msg);
   }
   return builder.TakeRoot();

@@ -47,6 +47,6 @@ struct Yaml::Entry {
 inline constexpr size_t kLargestYaml = 1 << 20;
 
 // Reads one document of UTF-8, in time and memory that its limits bound. Throws InputError.
-Yaml ParseYaml(std::string_view text, const std::string& file);
+Yaml ParseYaml(std::string_view bytes, const std::string& file);
 
 }  // namespace hotgrid

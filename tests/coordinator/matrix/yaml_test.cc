@@ -54,6 +54,9 @@ TEST(Yaml, EachFaultHasItsPlaceAndCause) {
   EXPECT_THAT(Fault("a: \"open\nb: \"x\"\n"), StartsWith("m.yaml:1:4: this quote is not closed"));
   EXPECT_EQ(Fault("a:\n\tb: 1\n"), "m.yaml:2:1: a tab cannot indent YAML; use spaces");
   EXPECT_THAT(Fault("a: 1\nb: caf\xE9\n"), StartsWith("m.yaml:2:7: this is not UTF-8"));
+  EXPECT_EQ(Fault("a: 1\rb: 2\ra: 3\r"), "m.yaml:3:1: \"a\" is already set on line 1");
+  EXPECT_THAT(Fault("a: 1\nb:\u00A02\nc: 3\n"), StartsWith("m.yaml:2:3: this is a no-break space"));
+  EXPECT_THAT(Fault("```yaml\na: 1\n```\n"), StartsWith("m.yaml:1:1: a Markdown fence"));
   EXPECT_THAT(Fault("a: !include b\n"), StartsWith("m.yaml:1:4: the tag !include"));
   EXPECT_THAT(Fault("a: {<<: 1}\n"), StartsWith("m.yaml:1:5: << takes a map"));
   EXPECT_THAT(Fault("a: [1\n"), HasSubstr("this is not valid YAML"));
