@@ -9,6 +9,7 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/store_path.h"
 #include "coordinator/exchange/gin_csv.h"
+#include "coordinator/exchange/gin_files.h"
 #include "coordinator/exchange/gin_merge.h"
 #include "coordinator/exchange/gin_names.h"
 #include "coordinator/store/results.h"
@@ -41,7 +42,7 @@ void RefuseToMix(const fs::path& folder, const Files& repeats) {
     }
   }
   for (const fs::path& file : ListFolder(folder)) {
-    if (file.extension() != ".csv" || IsMergedList(file.filename().native())) continue;
+    if (!IsCsv(file) || IsMergedList(file.filename().native())) continue;
     const auto ours = repeats.find(file.filename());
     if (ours != repeats.end() && ours->second == ReadFile(file)) continue;
     throw InputError("{} holds other results; remove it, or choose another --output",

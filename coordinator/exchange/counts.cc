@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "common/text.h"
 #include "coordinator/exchange/encoding.h"
@@ -11,9 +12,9 @@ namespace {
 
 constexpr std::string_view kNotWhole = "is not a whole number";
 
-bool IsDigits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-}
+bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+bool IsDigits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, IsDigit); }
 
 // Takes off ".0" or ",00", but not ".000" where that could be a group of thousands.
 std::string_view WithoutZeroFraction(std::string_view text) {
@@ -86,6 +87,18 @@ ParsedCount ParseCount(std::string_view text, char decimal_mark) {
   std::string digits;
   for (const std::string_view group : groups) digits += group;
   return FromDigits(digits);
+}
+
+std::optional<char> DecimalMarkOf(std::string_view count) {
+  const size_t last = count.find_last_of(".,");
+  if (last == std::string_view::npos) return std::nullopt;
+  const ParsedCount parsed = ParseCount(count, '.');
+  if (!parsed.fault.empty() || !ParseCount(count, ',').fault.empty()) return std::nullopt;
+  // A mark between thousands leaves every digit in the value.
+  const bool parts_thousands =
+      std::cmp_equal(std::ranges::count_if(count, IsDigit), std::to_string(parsed.value).size());
+  if (!parts_thousands) return count[last];
+  return count[last] == '.' ? ',' : '.';
 }
 
 }  // namespace hotgrid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "common/profile/profile.h"
@@ -22,8 +23,11 @@ struct ParsedCount {
 
 // A whole number as people and spreadsheets write it: 1234, 1,234, 1 234, 1'234, 1234.0 or
 // 1.234E+03.
-// `decimal_mark` is the one that goes with the file's delimiter. With ".", 1.234 could be a
-// fraction and is refused; with ",", it is 1234.
+// `decimal_mark` is the file's. With ".", 1.234 could be a fraction and is refused; with ",", it is
+// 1234.
 ParsedCount ParseCount(std::string_view text, char decimal_mark);
+
+// The decimal mark that a count gives away: "," for 1.234.567 or 12,0. Nothing for 1234 or 1.234.
+std::optional<char> DecimalMarkOf(std::string_view count);
 
 }  // namespace hotgrid

@@ -22,15 +22,24 @@ std::string Excerpt(std::string_view text) {
   return text.size() <= kLongest ? std::string(text) : ValidUtf8(text.substr(0, kLongest)) + "...";
 }
 
-// Commas part the tests, but for those inside a test's own brackets.
+bool HasModule(std::string_view test) {
+  return test.ends_with(']') && test.find(" [") != std::string_view::npos;
+}
+
+// Commas part the tests, but a name may have its own: inside brackets, or before its module.
+size_t EndOfTest(std::string_view list, bool with_modules) {
+  const size_t comma = list.find(',');
+  if (comma == 0) return 0;
+  const size_t open = with_modules ? list.find(" [") : list.substr(0, comma).rfind('[');
+  const size_t close = list.find(']', open);
+  return close != std::string_view::npos && close > comma ? list.find(',', close) : comma;
+}
+
 std::vector<std::string> TestsIn(std::string_view list) {
+  const bool with_modules = HasModule(list);
   std::vector<std::string_view> names;
   while (!list.empty()) {
-    size_t end = list.find(',');
-    const size_t open = list.substr(0, end).rfind('[');
-    if (const size_t close = list.find(']', open); close != std::string_view::npos && close > end) {
-      end = list.find(',', close);
-    }
+    const size_t end = EndOfTest(list, with_modules);
     std::string_view name = Trim(list.substr(0, end));
     if (name.ends_with(kRootModule)) name.remove_suffix(kRootModule.size());
     if (!name.empty()) names.push_back(name);
@@ -38,6 +47,14 @@ std::vector<std::string> TestsIn(std::string_view list) {
   }
   std::ranges::sort(names);
   return {names.begin(), std::unique(names.begin(), names.end())};
+}
+
+char DecimalMark(const GinTable& table) {
+  for (const GinRow& row : table.rows) {
+    if (const std::optional<char> mark = DecimalMarkOf(row.count)) return *mark;
+  }
+  // Spreadsheets use semicolons just where the comma is the decimal mark.
+  return table.delimiter == ';' ? ',' : '.';
 }
 
 struct Row {
@@ -111,8 +128,12 @@ GinList ReadGinCsv(std::string bytes, std::string_view file) {
     list.warnings.push_back(fmt::format("{}: not UTF-8, so it was read as Windows-1252", file));
   }
   const GinTable table = ReadGinTable(decoded.text, file);
-  // Spreadsheets use semicolons just where the comma is the decimal mark.
-  const char decimal_mark = table.delimiter == ';' ? ',' : '.';
+  if (table.may_be_cut_off) {
+    list.warnings.push_back(
+        fmt::format("{}:{}: the last row has no line end, so its last field may be cut off", file,
+                    table.rows.back().line));
+  }
+  const char decimal_mark = DecimalMark(table);
   std::vector<Row> rows;
   rows.reserve(table.rows.size());
   for (const GinRow& row : table.rows) rows.push_back(Parse(row, decimal_mark, file));
@@ -133,8 +154,7 @@ GinList ReadGinCsv(std::string bytes, std::string_view file) {
 }
 
 std::string GinTestName(const std::string& test) {
-  const bool has_module = test.ends_with(']') && test.find(" [") != std::string::npos;
-  return has_module ? test : test + std::string(kRootModule);
+  return HasModule(test) ? test : test + std::string(kRootModule);
 }
 
 std::string WriteGinCsv(std::string_view project, const std::vector<HotMethod>& methods) {

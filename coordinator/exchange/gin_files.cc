@@ -1,5 +1,7 @@
 #include "coordinator/exchange/gin_files.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -11,16 +13,12 @@ namespace {
 
 constexpr std::string_view kHowToName =
     "name the folder like gsonJFR17CPU, or give --cell project/profiler/jdk/metric";
+constexpr std::string_view kMerged = "it is a merged list, and no repeat";
 
 // Such as .git and ._x.csv, and the lock files of Office.
 bool IsHidden(const fs::path& path) {
   const std::string name = path.filename();
   return name.starts_with('.') || name.starts_with("~$");
-}
-
-bool IsCsv(const fs::path& path) {
-  const std::string extension = Lowercase(path.extension().string());
-  return extension == ".csv" || extension == ".tsv";
 }
 
 // The name as it was given counts first, then the real one, which "." and a link hide.
@@ -34,11 +32,13 @@ class Finder {
  public:
   explicit Finder(std::optional<CellName> cell) : given_(std::move(cell)) {}
 
-  void Add(const fs::path& path) {
+  // A merged list is read only if it is named `alone`, as a shell's pattern would not.
+  void Add(const fs::path& path, bool alone) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (error) throw InputError("cannot read {}: {}", path.string(), error.message());
     if (fs::is_directory(status)) return AddFolder(path);
+    if (!alone && IsMergedList(path.filename().native())) return PassOver(path, kMerged);
     const auto cell = given_ ? given_ : CellOfPath(fs::absolute(path).parent_path());
     if (!cell) throw InputError("{}: its cell is not known; {}", path.string(), kHowToName);
     AddFile(path, *cell);
@@ -49,6 +49,7 @@ class Finder {
       warnings_.insert(warnings_.begin(), "found no Gin result files to import");
       throw InputError("{}", Join(warnings_, "\n  "));
     }
+    WarnOfLetterCase();
     GinFiles files{.warnings = std::move(warnings_)};
     for (const auto& [name, paths] : found_) {
       files.cells.push_back({CellName::Parse(name), Numbered(name, paths)});
@@ -63,11 +64,12 @@ class Finder {
     size_t csv_files = 0;
     std::vector<fs::path> subfolders;
     for (const fs::path& entry : ListFolder(folder)) {
-      if (IsHidden(entry)) continue;
-      if (fs::is_directory(entry)) {
+      if (IsHidden(entry)) {
+        if (fs::is_directory(entry)) PassOver(entry, "it is hidden");
+      } else if (fs::is_directory(entry)) {
         subfolders.push_back(entry);
       } else if (IsMergedList(entry.filename().native())) {
-        PassOver(entry, "it is a merged list, and no repeat");
+        PassOver(entry, kMerged);
       } else if (IsCsv(entry)) {
         ++csv_files;
         if (cell) AddFile(entry, *cell);
@@ -101,6 +103,21 @@ class Finder {
     warnings_.push_back(fmt::format("passed over {}: {}", path.string(), reason));
   }
 
+  // `stats` pairs cells within a project, so a second spelling would lose pairs unnoticed.
+  void WarnOfLetterCase() {
+    std::map<std::string, std::set<std::string>> spellings;
+    for (const auto& [name, paths] : found_) {
+      const std::string project = CellName::Parse(name).project;
+      spellings[Lowercase(project)].insert(project);
+    }
+    for (const auto& [lowercase, projects] : spellings) {
+      if (projects.size() < 2) continue;
+      warnings_.push_back(
+          fmt::format("the projects {} differ only in letter case, and are kept apart",
+                      fmt::join(projects, " and ")));
+    }
+  }
+
   static std::map<int, fs::path> Numbered(const std::string& cell,
                                           const std::vector<fs::path>& paths) {
     std::map<int, fs::path> repeats;
@@ -131,10 +148,15 @@ class Finder {
 
 }  // namespace
 
+bool IsCsv(const fs::path& path) {
+  const std::string extension = Lowercase(path.extension().string());
+  return extension == ".csv" || extension == ".tsv";
+}
+
 GinFiles FindGinFiles(const std::vector<fs::path>& paths, const std::optional<CellName>& cell) {
   Finder finder(cell);
   try {
-    for (const fs::path& path : paths) finder.Add(path);
+    for (const fs::path& path : paths) finder.Add(path, paths.size() == 1);
   } catch (const fs::filesystem_error& error) {
     throw InputError("cannot read {}: {}", error.path1().string(), error.code().message());
   }

@@ -30,4 +30,7 @@ struct GinFiles {
 // Throws InputError if nothing is found, or if a file's cell or repeat is not clear.
 GinFiles FindGinFiles(const std::vector<fs::path>& paths, const std::optional<CellName>& cell);
 
+// Whether its extension makes a file in a cell's folder a repeat.
+bool IsCsv(const fs::path& path);
+
 }  // namespace hotgrid

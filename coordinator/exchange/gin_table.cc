@@ -77,17 +77,27 @@ Start FindHeader(std::string_view text, std::string_view file) {
 // two say how many of the leading fields are pieces of one value.
 
 size_t PiecesOfMethod(std::span<const CsvValue> fields) {
+  // What comes before the parenthesis has no comma, so it would be a piece of another column.
+  if (fields.front().text.find('(') == std::string::npos) return 1;
   for (size_t i = 0; i < fields.size() && !fields[i].quoted; ++i) {
     if (fields[i].text.ends_with(')')) return i + 1;
   }
   return 1;
 }
 
+bool IsBareNumber(const CsvValue& field) {
+  return !field.quoted && !field.text.empty() &&
+         field.text.find_first_not_of("0123456789.") == std::string::npos;
+}
+
 // A number is no test. It is more likely the end of a count with a thousands separator.
 size_t PiecesOfTests(std::span<const CsvValue> fields, bool last_column) {
   const auto is_test = [&](const CsvValue& field) {
-    const bool number = field.text.find_first_not_of("0123456789.") == std::string::npos;
-    return !field.quoted && !number && (last_column || field.text.ends_with(']'));
+    if (field.quoted || field.text.empty() || IsBareNumber(field)) return false;
+    // A method's first piece can end in a bracket too, as in "a.B.c(int[]".
+    const bool in_parameters =
+        std::ranges::count(field.text, '(') > std::ranges::count(field.text, ')');
+    return last_column || (field.text.ends_with(']') && !in_parameters);
   };
   return std::max<size_t>(std::ranges::find_if_not(fields, is_test) - fields.begin(), 1);
 }
@@ -98,11 +108,11 @@ class RowReader {
       : columns_(std::move(columns)), delimiter_(delimiter), file_(file) {}
 
   const Columns& columns() const { return columns_; }
+  bool may_be_cut_off() const { return may_be_cut_off_; }
 
   GinRow Read(CsvRecord record) {
     CheckEnd(record);
     std::vector<CsvValue>& fields = record.fields;
-    while (fields.size() > columns_.size() && fields.back().text.empty()) fields.pop_back();
     if (fields.size() < columns_.size()) {
       throw InputError("{}:{}: the row is cut off: it has {} where the header has {}", file_,
                        record.line, Count(fields.size(), "field"), columns_.size());
@@ -112,6 +122,12 @@ class RowReader {
     std::span<CsvValue> rest = fields;
     for (size_t i = 0; i < columns_.size(); ++i) {
       const size_t later_columns = columns_.size() - 1 - i;
+      if (MayBeSplitNumber(i, rest)) {
+        throw InputError(
+            R"({}:{}: "{},{}" could be one number or two fields; put quotes round the fields, or )"
+            "write numbers without separators",
+            file_, record.line, rest[0].text, rest[1].text);
+      }
       const size_t pieces = Pieces(i, rest.first(rest.size() - later_columns));
       std::string value = std::move(rest.front().text);
       for (const CsvValue& piece : rest.subspan(1, pieces - 1)) value += "," + piece.text;
@@ -122,7 +138,7 @@ class RowReader {
       if (columns_[i] == Column::kSamples) row.samples = value;
       if (columns_[i] == Column::kTests) row.tests = std::move(value);
     }
-    if (!rest.empty()) {
+    if (!std::ranges::all_of(rest, [](const CsvValue& field) { return field.text.empty(); })) {
       throw InputError(
           "{}:{}: the row has {} fields where the header has {}, and it is not clear which belong "
           "together; put quotes round each field that has \"{}\" in it",
@@ -132,6 +148,23 @@ class RowReader {
   }
 
  private:
+  // Without quotes, 1,234 is two fields. `fields` is the row from `column` on.
+  bool MayBeSplitNumber(size_t column, std::span<const CsvValue> fields) const {
+    const auto holds_number = [&](size_t i) {
+      return i < columns_.size() &&
+             (columns_[i] == Column::kRank || columns_[i] == Column::kCount ||
+              columns_[i] == Column::kSamples);
+    };
+    if (delimiter_ != ',' || !holds_number(column) || fields.size() < 2) return false;
+    const bool like_thousands = IsBareNumber(fields[0]) && fields[0].text.size() <= 3 &&
+                                IsBareNumber(fields[1]) &&
+                                fields[1].text.substr(0, fields[1].text.find('.')).size() == 3;
+    if (!like_thousands) return false;
+    // With no field to spare, the second is its column's own, if that can hold a number.
+    if (fields.size() == columns_.size() - column) return columns_[column + 1] == Column::kTests;
+    return !holds_number(column + 1) || IsBareNumber(fields[2]);
+  }
+
   size_t Pieces(size_t column, std::span<const CsvValue> fields) const {
     if (delimiter_ != ',') return 1;
     if (columns_[column] == Column::kMethod) return PiecesOfMethod(fields);
@@ -145,7 +178,8 @@ class RowReader {
     const CsvValue& last = record.fields.back();
     const bool bracket = last.text.ends_with(']') || last.text.ends_with(')');
     const bool closed = last.quoted || bracket;
-    if (!record.has_line_end && !closed && rows_ > 0 && all_closed_) {
+    may_be_cut_off_ = !record.has_line_end && !closed;
+    if (may_be_cut_off_ && rows_ > 0 && all_closed_) {
       throw InputError("{}:{}: the file is cut off in this row's last field", file_, record.line);
     }
     all_closed_ = all_closed_ && closed;
@@ -157,6 +191,7 @@ class RowReader {
   std::string_view file_;
   size_t rows_ = 0;
   bool all_closed_ = true;
+  bool may_be_cut_off_ = false;
 };
 
 }  // namespace
@@ -179,6 +214,7 @@ GinTable ReadGinTable(std::string_view text, std::string_view file) {
       if (!rows) rows.emplace(std::move(*columns), start.delimiter, file);
     } else if (rows) {
       table.rows.push_back(rows->Read(std::move(*record)));
+      table.may_be_cut_off = rows->may_be_cut_off();
     } else {
       throw InputError("{}:{}: the header's quotes are misplaced", file, record->line);
     }

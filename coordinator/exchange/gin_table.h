@@ -24,6 +24,8 @@ struct GinRow {
 struct GinTable {
   char delimiter = ',';
   std::vector<GinRow> rows = {};
+  // The last row has no line end, and nothing else shows whether its last field is whole.
+  bool may_be_cut_off = false;
 };
 
 // Passes over a title, empty rows and repeated headers. Throws InputError, which names `file` and

@@ -100,6 +100,8 @@ TEST_F(Export, NeverOverwritesOrJoinsOtherResults) {
   EXPECT_THAT(export_to("."), HasSubstr("out_1.csv holds other results"));
   EXPECT_THAT(export_to("aJFR8CPU/out_1.csv"), HasSubstr("is a file"));
   EXPECT_EQ(ListFolder(Path("aJFR8CPU")).size(), 1U);
+  WriteFile(Path("old/aJFR8CPU/run_2.TSV"), "");
+  EXPECT_THAT(export_to("old"), HasSubstr("run_2.TSV holds other results"));
 }
 
 }  // namespace

@@ -52,7 +52,9 @@ TEST(GinCsv, ReadsWhatItWrites) {
   EXPECT_EQ(WriteGinCsv("shop", Expected().methods), Clean());
   EXPECT_EQ(Read(Clean()), Expected());
   EXPECT_THAT(ReadGinCsv(Clean(), "f.csv").warnings, IsEmpty());
-  const Ranking odd{{{"a.\"B\".c()", {1, 1}, {"a.T.x[1, 2]", "a.T.y"}}}, {1, 1}};
+  const Ranking odd{
+      {{"a.\"B\".c()", {1, 1}, {"a.T.adds a, b", "a.T.u,v [core]", "a.T.x[1, 2]", "a.T.y"}}},
+      {1, 1}};
   EXPECT_EQ(Read(WriteGinCsv("shop", odd.methods)), odd);
 }
 
@@ -127,14 +129,55 @@ TEST(GinCsv, WhatIsAmbiguousIsRefusedWithItsPlaceAndCause) {
   EXPECT_THAT(Refusal("Method,Count\nCount,Method\n"), HasSubstr("f.csv:2: this header has other"));
   EXPECT_THAT(Refusal(Clean() + kFirst),
               HasSubstr("f.csv:4: \"a.B.z(Map<K,V>,int)\" is already listed in line 2"));
-  EXPECT_THAT(Refusal(Replaced(Replaced(Clean(), "\"", ""), "1234", "1,234")),
-              HasSubstr("f.csv:2: the row has 9 fields"));
   EXPECT_THAT(Refusal(Replaced(Clean(), "1234", "1.234")),
               HasSubstr(R"(f.csv:2: the count "1.234" could have decimals or thousands)"));
   EXPECT_THAT(Refusal("Method,Count\r\r\n\r\r\n,5\r\r\n"),
               HasSubstr("f.csv:3: the row names no method"));
   EXPECT_THAT(Refusal("Method,Count\na(),9223372036854775807\nb(),1\n"),
               HasSubstr("f.csv:3: the counts add up"));
+}
+
+TEST(GinCsv, ACommaWithoutQuotesNeverMovesDigitsOrNamesIntoAnotherColumn) {
+  for (const char* text :
+       {"Method,Count,Tests\na(),1,234,t []\n", "Method,Count,Tests\na(),1,234,\n",
+        "Method,Count,Tests\na(),1,234\n", "Method,Count,Note\na(),1,234.0,\n",
+        "Method,Count,Note,Tests\na(),1,234,hot,t []\n", "Count,Method\n1,234,a(int)\n",
+        "Method,Count,Rank,Tests\na(),1,234,1,\n", "Rank,Method,Count\n1,234,a(),5\n"}) {
+    EXPECT_THAT(Refusal(text), ::testing::ContainsRegex("f.csv:2: \"1,234.* could be one number"))
+        << text;
+  }
+  EXPECT_THAT(Refusal("Tests,Method,Count\nt,u,a(),5\n"),
+              HasSubstr("f.csv:2: the row has 4 fields"));
+
+  const Ranking two_numbers{{{"a(int,int)", {234, 234}}}, {234, 234}};
+  EXPECT_EQ(Read("Rank,Count,Method\n1,234,a(int,int)\n"), two_numbers);
+  EXPECT_EQ(Read("Tests,Method,Count\nt [],u [],a(int[],int),5\n").methods.at(0),
+            (HotMethod{"a(int[],int)", {5, 5}, {"t", "u"}}));
+  EXPECT_EQ(Read("Method,Count,Note\na(int,int),234,100\n"), two_numbers);
+}
+
+TEST(GinCsv, AnEndThatMayBeCutOffGetsAWarning) {
+  const auto warnings = [](const char* text) { return ReadGinCsv(text, "f.csv").warnings; };
+  const auto cut = ElementsAre(HasSubstr("f.csv:3: the last row has no line end"));
+  EXPECT_THAT(warnings("Method,Count\na(),123\nb(),4"), cut);
+  EXPECT_THAT(warnings("Method,Count,Tests\na(),5,\nb(),4,a.T.te"), cut);
+  EXPECT_THAT(warnings("Method,Count\na(),123\nb(),\"4\""), IsEmpty());
+}
+
+TEST(GinCsv, OneCountCanTellTheDecimalMarkOfTheOthers) {
+  const auto second = [](const char* text) { return Read(text).methods.at(1).tally.weight; };
+  EXPECT_EQ(second("Method\tCount\na()\t1.234.567\nb()\t1.234\n"), 1234U);
+  EXPECT_EQ(second("Method;Count\na();21,234\nb();12,000\n"), 12000U);
+  EXPECT_EQ(second("Method;Count\na();21.234\nb();12.000\n"), 12000U);
+  for (const char* text :
+       {"Method;Count\na();1234.000\nb();7.000\n", "Method\tCount\na()\t1234,000\nb()\t7,000\n"}) {
+    EXPECT_THAT(Refusal(text), HasSubstr("could have decimals or thousands")) << text;
+  }
+}
+
+TEST(GinCsv, TestsNeedNoModule) {
+  EXPECT_THAT(Read("Method;Count;Tests\na();1;T.x[1, 2], T.y,T.z[3]\n").methods.at(0).tests,
+              ElementsAre("T.x[1, 2]", "T.y", "T.z[3]"));
 }
 
 TEST(GinCsv, CountsMayBeSpeltInManyWays) {

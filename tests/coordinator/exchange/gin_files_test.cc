@@ -50,12 +50,28 @@ class GinFolders : public ::testing::Test {
 TEST_F(GinFolders, WhatIsPassedOverIsNamed) {
   const GinFiles files =
       Find({"old/aJFR8CPU/o_10.csv", "old/aJFR8CPU/o_2.CSV", "old/aJFR8CPU/log.txt",
-            "old/aJFR8CPU/._o_2.csv", "aJFR8/o_1.csv", "plots/a.png"});
+            "old/aJFR8CPU/._o_2.csv", "aJFR8/o_1.csv", "plots/a.png", ".old/bJFR8CPU/o_1.csv"});
   ASSERT_EQ(files.cells.size(), 1U);
   EXPECT_THAT(files.cells[0].repeats, ElementsAre(Key(2), Key(10)));
-  EXPECT_THAT(files.warnings, ElementsAre(HasSubstr("aJFR8: its name gives no cell"),
+  EXPECT_THAT(files.warnings, ElementsAre(HasSubstr(".old: it is hidden"),
+                                          HasSubstr("aJFR8: its name gives no cell"),
                                           HasSubstr("log.txt: it is no CSV file"),
                                           HasSubstr("plots: it has no CSV files")));
+}
+
+TEST_F(GinFolders, AMergedListIsReadOnlyWhenNamedAlone) {
+  const fs::path repeat = folder.path() / "aJFR8CPU/o_2.csv";
+  const fs::path merged = folder.path() / "aJFR8CPU/a.merged_union.csv";
+  for (const fs::path& file : {repeat, merged}) WriteFile(file, "");
+  const GinFiles both = FindGinFiles({repeat, merged}, {});
+  EXPECT_THAT(both.cells.at(0).repeats, ElementsAre(Key(2)));
+  EXPECT_THAT(both.warnings, ElementsAre(HasSubstr("it is a merged list")));
+  EXPECT_THAT(FindGinFiles({merged}, {}).cells.at(0).repeats, ElementsAre(Key(1)));
+}
+
+TEST_F(GinFolders, TwoSpellingsOfAProjectGetAWarning) {
+  EXPECT_THAT(Find({"shopJFR8CPU/o.csv", "shopJFR9CPU/o.csv", "ShopJFR17CPU/o.csv"}).warnings,
+              ElementsAre(HasSubstr("Shop and shop differ only in letter case")));
 }
 
 TEST_F(GinFolders, AGivenCellNeverSwallowsTheFoldersInside) {
