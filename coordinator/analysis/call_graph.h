@@ -19,6 +19,8 @@ class InclusiveShares {
   // The share that is in stacks whose root end was cut off, which may have hidden a method.
   double TruncatedShare() const;
 
+  // What the shares are fractions of.
+  Tally all() const { return all_; }
   // False where the profiler kept only the top frame.
   bool has_callers() const { return has_callers_; }
   const std::map<std::string, Tally>& by_label() const { return by_label_; }

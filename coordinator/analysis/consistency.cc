@@ -41,6 +41,17 @@ Maybe<Verdict> VerdictOn(const Figure& overlap, const Figure& dispersion) {
   return *dispersion > kMostDispersion ? Verdict::kVariesBetweenRuns : Verdict::kShortOfSamples;
 }
 
+size_t TiedInTop(const std::vector<MethodShare>& shares) {
+  const auto ties_next = [&](size_t i) {
+    return i + 1 < shares.size() && shares[i].tally.weight == shares[i + 1].tally.weight;
+  };
+  size_t tied = 0;
+  for (size_t i = 0; i < std::min(kTopMethods, shares.size()); ++i) {
+    if (ties_next(i) || (i > 0 && ties_next(i - 1))) ++tied;
+  }
+  return tied;
+}
+
 void AddSampling(const Cell& cell, double persistence, Consistency& result) {
   const Maybe<SamplingModel> model = SamplingModel::Of(cell, persistence);
   if (!model) {
@@ -64,8 +75,8 @@ void AddSampling(const Cell& cell, double persistence, Consistency& result) {
 
 Consistency ConsistencyOf(const Cell& cell, const Settings& settings) {
   Consistency result{.cell = cell.name,
-                     .metric = cell.metric,
                      .measured = cell.provenance.has_value(),
+                     .may_count_bytes = MayCountBytes(cell),
                      .repeats = cell.repeats.size(),
                      .samples_per_repeat = cell.SamplesPerRepeat()};
   result.class_loading =
@@ -77,10 +88,10 @@ Consistency ConsistencyOf(const Cell& cell, const Settings& settings) {
   result.dispersion = Dispersion(cell, shares);
   result.precision = PrecisionOf(cell, shares, settings.precision);
   result.verdict = VerdictOn(result.In(MethodSet::kUnion).wrbo.median, result.dispersion);
+  result.tied_in_top = TiedInTop(shares);
   AddSampling(cell, settings.persistence, result);
 
-  result.calling_tests = CallingTestsOf(cell);
-  result.tests = SummariseTests(result.calling_tests);
+  result.tests = SummariseTests(CallingTestsOf(cell));
   return result;
 }
 

@@ -27,8 +27,8 @@ struct SetConsistency {
 
 struct Consistency {
   std::string cell;
-  Metric metric = Metric::kCpu;
   bool measured = false;
+  bool may_count_bytes = false;
   size_t repeats = 0;
   double samples_per_repeat = 0;
   // The share of the weight that was spent loading classes.
@@ -48,12 +48,13 @@ struct Consistency {
   Maybe<std::vector<SamplingPoint>> subsampling = {};
   Figure dispersion = {};
   Maybe<Verdict> verdict = {};
+  // How many of the top ten have just as much pooled weight as another method.
+  size_t tied_in_top = 0;
   Maybe<SamplesNeeded> samples_needed = {};
   Maybe<Precision> precision = {};
   Maybe<Drift> drift = {};
 
-  // These are about the intersection.
-  std::vector<CallingTests> calling_tests = {};
+  // About the intersection.
   Maybe<TestStability> tests = {};
 
   const SetConsistency& In(MethodSet set) const { return sets.at(static_cast<size_t>(set)); }

@@ -35,6 +35,11 @@ uint64_t SamplesOf(uint32_t method, const Repeat& repeat) {
 
 }  // namespace
 
+bool MayCountBytes(const Cell& cell) {
+  const Tally total = cell.Total();
+  return cell.unit == kUnknownUnit && total.samples == total.weight;
+}
+
 std::vector<std::vector<double>> SharesByRepeat(const Cell& cell) {
   std::vector shares(cell.methods.size(),
                      std::vector<double>(static_cast<size_t>(RepeatsWithWeight(cell))));

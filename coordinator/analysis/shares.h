@@ -12,6 +12,12 @@ namespace hotgrid::analysis {
 // The methods that dispersion and precision are judged on.
 inline constexpr size_t kTopMethods = 10;
 
+// The unit of imported memory: Gin counts bytes, objects or events, and its files do not say which.
+inline constexpr char kUnknownUnit[] = "counts";
+
+// Whether the cell's "samples" are just such counts, and so perhaps no events.
+bool MayCountBytes(const Cell& cell);
+
 // For each method, its share of each repeat's weight, which is 0 where the repeat lacks it. A
 // repeat without any weight has no shares, and no place here.
 std::vector<std::vector<double>> SharesByRepeat(const Cell& cell);

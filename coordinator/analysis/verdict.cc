@@ -52,7 +52,15 @@ std::string AdviceOn(const Consistency& cell) {
   if (!cell.verdict) return "check the workload: the repeats have next to no samples";
   if (*cell.verdict == Verdict::kShortOfSamples) return AdviceOnSamples(cell);
   if (*cell.verdict == Verdict::kVariesBetweenRuns) return "pool more runs into each repeat";
-  return "use the ranking";
+  // Ties that are broken the same way in every repeat look like agreement.
+  if (cell.tied_in_top == 0) return "use the ranking";
+  return fmt::format("use the ranking, but for its ties ({} of the top ten)", cell.tied_in_top);
+}
+
+std::string_view CaveatOnDispersion(const Consistency& cell) {
+  if (!cell.may_count_bytes) return "";
+  return "The counts of an imported memory cell may be bytes. If so, its dispersion is far too "
+         "high, and \"varies between runs\" says only that it is not stable.";
 }
 
 }  // namespace hotgrid::analysis

@@ -18,4 +18,8 @@ std::string_view MeaningOf(Verdict verdict);
 // What to do about this cell, as a clause: "take 4 to 8 times the samples (150 to 300 a repeat)".
 std::string AdviceOn(const Consistency& cell);
 
+// The dispersion takes counts for events, and Gin's files do not say what they count. Empty where
+// that is no risk.
+std::string_view CaveatOnDispersion(const Consistency& cell);
+
 }  // namespace hotgrid::analysis

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "coordinator/analysis/verdict.h"
@@ -13,19 +14,6 @@ namespace hotgrid {
 using analysis::Consistency;
 using analysis::MethodSet;
 
-namespace {
-
-// Gin's files do not say what they count, and the dispersion takes the counts for events.
-constexpr char kMayBeBytes[] =
-    "The counts of an imported memory cell may be bytes. If so, its dispersion is far too high, "
-    "and \"varies between runs\" says only that it is not stable.";
-
-bool MayCountBytes(const Consistency& cell) {
-  return !cell.measured && cell.metric != Metric::kCpu;
-}
-
-}  // namespace
-
 Table VerdictTable(const Consistencies& cells) {
   Table table{.columns = {{"cell"},
                           {"repeats"},
@@ -35,8 +23,10 @@ Table VerdictTable(const Consistencies& cells) {
                           {"what to do"}},
               .title = "Verdicts"};
   std::set<analysis::Verdict> verdicts;
+  std::string_view caveat;
   for (const Consistency& cell : cells) {
     if (cell.verdict) verdicts.insert(*cell.verdict);
+    if (caveat.empty()) caveat = CaveatOnDispersion(cell);
     table.rows.push_back({cell.cell, cell.repeats, cell.samples_per_repeat,
                           ValueOf(cell.In(MethodSet::kUnion).wrbo.median),
                           cell.verdict ? Value(std::string(NameOf(*cell.verdict)))
@@ -49,7 +39,7 @@ Table VerdictTable(const Consistencies& cells) {
   for (const analysis::Verdict verdict : verdicts) {
     table.notes.push_back(fmt::format("{}: {}", NameOf(verdict), MeaningOf(verdict)));
   }
-  if (std::ranges::any_of(cells, MayCountBytes)) table.notes.emplace_back(kMayBeBytes);
+  if (!caveat.empty()) table.notes.emplace_back(caveat);
   return table;
 }
 
@@ -67,8 +57,7 @@ Table PrecisionTable(const Consistencies& cells, double precision) {
                   100 * precision),
       "dispersion: the variance of the top ten's counts; sampling alone gives 1. drift: the "
       "correlation of two repeats' overlap with how many turns apart they ran. A small p says that "
-      "the "
-      "profile changed as the repeats went on."};
+      "the profile changed as the repeats went on."};
   const bool measured = std::ranges::any_of(cells, &Consistency::measured);
   if (measured) {
     table.columns.push_back({"class loading", Percent});
@@ -112,9 +101,9 @@ Table WithinTable(const Consistencies& cells, double persistence) {
   Table table{.columns = WithOverlapColumns({{"cell"}}),
               .title = "Consistency within a cell: overlap of rankings"};
   table.notes = {fmt::format(
-      "The median WRBO (p = {}) of all pairs of repeats, with the lists cut down to each set. "
-      "tie-aware: the union's median with tied methods taken as tied. The interval is of the "
-      "union's median WRBO, and is approximate below 20 repeats.",
+      "The median WRBO (p = {}) of all pairs of repeats, with the lists cut down to each set. The "
+      "interval is approximate below 20 repeats. tie-aware: the union's median with tied methods "
+      "taken as tied.",
       persistence)};
   for (const Consistency& cell : cells) {
     table.rows.push_back(WithOverlaps({cell.cell}, cell.sets, cell.repeats));
@@ -131,10 +120,13 @@ Table SamplingTable(const Consistencies& cells) {
   table.notes = {
       "baseline: the median WRBO of repeats redrawn from the cell's pooled samples. Where the "
       "observed one is as high, the noise comes from having few samples. The other columns redraw "
-      "ten "
-      "times as many samples, or a fraction, down to one a repeat."};
+      "ten times as many samples, or a fraction, down to one a repeat."};
+  std::map<std::string, std::vector<std::string>> left_out;
   for (const Consistency& cell : cells) {
-    if (!cell.subsampling) continue;
+    if (!cell.subsampling) {
+      left_out[cell.subsampling.reason()].push_back(cell.cell);
+      continue;
+    }
     table.rows.push_back({cell.cell, ValueOf(cell.In(MethodSet::kUnion).wrbo.median),
                           ValueOf(cell.baseline), ValueOf(cell.baseline_at_ten_times)});
     for (const analysis::SamplingPoint& point : *cell.subsampling) {
@@ -143,6 +135,9 @@ Table SamplingTable(const Consistencies& cells) {
         table.columns.push_back({fmt::format("1/{:.0f}", 1 / point.factor), TwoDecimals});
       }
     }
+  }
+  for (const auto& [reason, names] : left_out) {
+    table.notes.push_back(fmt::format("Undefined for {}: {}.", fmt::join(names, ", "), reason));
   }
   return table;
 }

@@ -24,7 +24,8 @@ using analysis::WelchTest;
 
 struct Comparison {
   Consistencies cells;
-  std::string unit;
+  std::string first_unit;
+  std::string second_unit;
   analysis::Agreement agreement;
   Maybe<RankingDifference> rankings;
   analysis::TotalChange total;
@@ -35,6 +36,7 @@ struct Comparison {
 Comparison Compare(const analysis::Cell& a, const analysis::Cell& b, double persistence) {
   Comparison result{{ConsistencyOf(a, {persistence}), ConsistencyOf(b, {persistence})},
                     a.unit,
+                    b.unit,
                     AgreementOf(analysis::Side(a), analysis::Side(b), persistence),
                     TestRankings(a, b, persistence),
                     ChangeOfTotal(a, b),
@@ -43,7 +45,15 @@ Comparison Compare(const analysis::Cell& a, const analysis::Cell& b, double pers
   if (a.provenance && b.provenance && a.provenance->jobs == 1 && b.provenance->jobs == 1) {
     result.caveats.emplace_back(
         "Each cell came from one job, so the difference includes the build and the boot. To tell "
-        "them apart, set \"batch\" below \"repeats\", with \"order: shuffled\".");
+        "them apart, set \"batch: 1\" and measure both again with `hotgrid run --restart`. This "
+        "version has no \"order: shuffled\"; to let the cells take turns, start at \"repeats: 1\" "
+        "and add one for each run.");
+  }
+  if (a.metric != b.metric) {
+    result.caveats.push_back(
+        fmt::format("The cells measure {} and {}, so \"rose\" and \"fell\" say only which has the "
+                    "larger share.",
+                    NameOf(a.metric), NameOf(b.metric)));
   }
   if (a.inclusive != b.inclusive) {
     result.caveats.emplace_back(
@@ -64,15 +74,17 @@ std::string RankingFinding(const Maybe<RankingDifference>& test) {
       finding, test->p, test->samples, test->within, test->between);
 }
 
-std::string TotalFinding(const analysis::TotalChange& total, const std::string& unit) {
+std::string TotalFinding(const Comparison& comparison) {
+  const analysis::TotalChange& total = comparison.total;
   const std::string amounts =
-      fmt::format("A repeat's total weight goes from {:.0f} to {:.0f}", total.before, total.after);
+      fmt::format("A repeat's total weight is {:.0f} {} in the first and {:.0f} {} in the second",
+                  total.before, comparison.first_unit, total.after, comparison.second_unit);
   if (!total.test)
     return fmt::format("{}. Its test is undefined: {}.", amounts, total.test.reason());
   return fmt::format(
-      "{} {} (95% interval of the change: {:+.0f} to {:+.0f}). That compares cost only if the "
+      "{} (95% interval of the change: {:+.0f} to {:+.0f}). That compares cost only if the "
       "profiler and its settings are the same.",
-      amounts, unit, total.test->interval.low, total.test->interval.high);
+      amounts, total.test->interval.low, total.test->interval.high);
 }
 
 std::string Points(double change) { return fmt::format("{:+.1f}", 100 * change); }
@@ -121,9 +133,10 @@ Table ChangeTable(std::vector<MethodChange> changes, size_t limit) {
 std::vector<Table> TablesForPeople(const Comparison& comparison, const CompareOptions& options) {
   Table cells = VerdictTable(comparison.cells);
   cells.title = fmt::format("From {} to {}", options.first, options.second);
-  cells.notes = {RankingFinding(comparison.rankings),
-                 TotalFinding(comparison.total, comparison.unit)};
-  cells.notes.insert(cells.notes.end(), comparison.caveats.begin(), comparison.caveats.end());
+  std::vector<std::string> findings = {RankingFinding(comparison.rankings),
+                                       TotalFinding(comparison)};
+  findings.insert(findings.end(), comparison.caveats.begin(), comparison.caveats.end());
+  cells.notes.insert(cells.notes.begin(), findings.begin(), findings.end());
 
   std::vector<Table> tables = {std::move(cells)};
   if (comparison.changes)

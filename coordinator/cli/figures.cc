@@ -22,8 +22,9 @@ Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats) {
 std::vector<Column> WithOverlapColumns(std::vector<Column> columns) {
   for (const analysis::MethodSet set : analysis::kMethodSets) {
     columns.insert(columns.end(), {{std::string(NameOf(set))}, {"IQR"}});
+    if (set == analysis::MethodSet::kUnion) columns.push_back({"95% interval"});
   }
-  columns.insert(columns.end(), {{"tie-aware"}, {"95% interval"}});
+  columns.push_back({"tie-aware"});
   return columns;
 }
 

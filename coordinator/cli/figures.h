@@ -24,10 +24,12 @@ Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats);
 std::vector<Column> WithOverlapColumns(std::vector<Column> columns);
 template <typename Sets>
 std::vector<Value> WithOverlaps(std::vector<Value> row, const Sets& sets, size_t repeats) {
-  for (const auto& set : sets)
-    row.insert(row.end(), {ValueOf(set.wrbo.median), ValueOf(set.wrbo.iqr)});
   const auto& all = sets[static_cast<size_t>(analysis::MethodSet::kUnion)];
-  row.insert(row.end(), {ValueOf(all.tie_aware.median), OverlapRange(all.wrbo, repeats)});
+  for (const auto& set : sets) {
+    row.insert(row.end(), {ValueOf(set.wrbo.median), ValueOf(set.wrbo.iqr)});
+    if (&set == &all) row.push_back(OverlapRange(all.wrbo, repeats));
+  }
+  row.push_back(ValueOf(all.tie_aware.median));
   return row;
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "coordinator/analysis/shares.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/store_path.h"
 #include "coordinator/exchange/counts.h"
@@ -40,8 +41,7 @@ class Importer {
   void Add(const GinCellFiles& files) {
     const std::string name = files.cell.Text();
     const CellKey cell = ImportedCell(store_, name);
-    // Gin counts bytes, objects or events for memory, and its files do not say which.
-    const std::string unit = files.cell.metric == Metric::kCpu ? "samples" : "counts";
+    const std::string unit = files.cell.metric == Metric::kCpu ? "samples" : analysis::kUnknownUnit;
 
     RepeatDigests digests;
     Tally total;

@@ -12,6 +12,11 @@ using analysis::Agreement;
 using analysis::MethodSet;
 using analysis::SetAgreement;
 
+constexpr char kRoughP[] =
+    "With few methods, Spearman's p is too low: a rho of 1 or -1 gives 0, though chance gives "
+    "three "
+    "methods such a rho one time in three.";
+
 // The project, and each cell's name without it.
 std::vector<Value> NamesOf(const Agreement& pair) {
   const size_t slash = pair.cell.find('/');
@@ -32,8 +37,8 @@ Table BetweenTable(std::string_view topic, const Agreements& pairs, double persi
               .title = fmt::format("{}: overlap of rankings", topic)};
   table.notes = {fmt::format(
       "The median WRBO (p = {}) of each repeat of one cell with each of the other, with the lists "
-      "cut down to their own cell's set. The last two columns are of the union, and the interval "
-      "is approximate below 20 repeats.",
+      "cut down to their own cell's set. The interval is approximate below 20 repeats. "
+      "tie-aware: the union's median with tied methods taken as tied.",
       persistence)};
   for (const Agreement& pair : pairs) {
     table.rows.push_back(WithOverlaps(NamesOf(pair), pair.sets, pair.repeats));
@@ -50,7 +55,8 @@ Table SpearmanTable(std::string_view topic, const Agreements& pairs) {
   }
   table.notes = {
       "For each set: the number of methods that both cells have in it, and Spearman's rho of their "
-      "mean ranks with its two-sided p."};
+      "mean ranks with its two-sided p.",
+      kRoughP};
   for (const Agreement& pair : pairs) {
     std::vector<Value>& row = table.rows.emplace_back(NamesOf(pair));
     for (const SetAgreement& set : pair.sets) {
@@ -81,7 +87,8 @@ Table AgreementTable(const Agreement& pair, double persistence) {
       fmt::format("WRBO (p = {}): the median over each repeat of one cell with each of the other.",
                   persistence),
       fmt::format("Repeats in which a test is seen calling a method of both intersections: {}; {}.",
-                  TestsNote(pair.cell, pair.tests), TestsNote(pair.other, pair.other_tests))};
+                  TestsNote(pair.cell, pair.tests), TestsNote(pair.other, pair.other_tests)),
+      kRoughP};
   return table;
 }
 

@@ -56,7 +56,7 @@ void AddSampling(StatisticRows& rows, const Consistency& cell) {
 }
 
 void AddVerdict(StatisticRows& rows, const Consistency& cell) {
-  rows.Add("dispersion", cell.dispersion);
+  rows.Add("dispersion", cell.dispersion, CaveatOnDispersion(cell));
   for (const Verdict verdict :
        {Verdict::kStable, Verdict::kVariesBetweenRuns, Verdict::kShortOfSamples}) {
     std::string name = fmt::format("verdict_{}", NameOf(verdict));

@@ -38,23 +38,46 @@ void DropColumnsWithoutFigures(Table& table) {
   }
 }
 
-void ExplainList(const TopSource& source, size_t rows, const InclusiveShares& inclusive) {
+Figure SamplesError(const analysis::Cell& cell, const Tally& tally) {
+  if (cell.repeats.size() > 1) return analysis::Undefined{"the repeats give an interval"};
+  if (MayCountBytes(cell)) return analysis::Undefined{"the counts may be bytes"};
+  return std::sqrt(static_cast<double>(tally.samples));
+}
+
+// Says what each kind of share is a fraction of.
+std::vector<std::string> Legend(const analysis::Cell& cell, const InclusiveShares& inclusive) {
+  const uint64_t listed = cell.Total().weight;
+  std::vector<std::string> notes = {
+      fmt::format("share: of the {} {} that went to a method.", listed, cell.unit)};
+  if (cell.repeats.size() > 1) {
+    notes.back() +=
+        " mean_share: the mean of each repeat's, with its 95% interval in low and high.";
+  }
+  if (inclusive.has_callers()) {
+    const uint64_t all = inclusive.all().weight;
+    notes.push_back(fmt::format(
+        "inclusive: of all {} {} with a stack, those that have the method anywhere on it.{}", all,
+        cell.unit, all > listed ? " That is a larger whole, so it can be below share." : ""));
+  }
+  return notes;
+}
+
+void ExplainList(const TopSource& source, size_t rows) {
   const analysis::Cell& cell = source.cell;
-  spdlog::info("{} of {}, from {} in {}; weights are in {}", rows,
-               Count(cell.methods.size(), "method"), Count(cell.Total().samples, "sample"),
-               Count(cell.repeats.size(), "repeat"), cell.unit);
+  const std::string methods = Count(cell.methods.size(), "method");
+  const std::string repeats = Count(cell.repeats.size(), "repeat");
+  if (MayCountBytes(cell)) {
+    spdlog::info("{} of {}, from {}; the counts may be of bytes, objects or events", rows, methods,
+                 repeats);
+  } else {
+    spdlog::info("{} of {}, from {} in {}; weights are in {}", rows, methods,
+                 Count(cell.Total().samples, "sample"), repeats, cell.unit);
+  }
   for (const auto& [reason, tally] : source.dropped) {
     spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
   }
   if (cell.class_loading) {
     spdlog::info("{} of the cell's profile is class loading", Percent(*cell.class_loading));
-  }
-  if (cell.repeats.size() > 1) {
-    spdlog::info(
-        "share pools the repeats, mean_share counts each alike; low to high is its 95% interval");
-  }
-  if (inclusive.has_callers()) {
-    spdlog::info("inclusive: the share of all stacks, listed or not, that have the method on them");
   }
 }
 
@@ -76,21 +99,23 @@ void PrintList(const TopSource& source, const InclusiveShares& inclusive,
   for (const analysis::MethodShare& method : PooledShares(cell)) {
     if (table.rows.size() == RowLimit(options)) break;
     const std::string& label = cell.methods[method.method];
-    const Value error = cell.repeats.size() == 1
-                            ? Value(std::sqrt(static_cast<double>(method.tally.samples)))
-                            : NotDefined{"the repeats give an interval"};
     table.rows.push_back({table.rows.size() + 1, label, method.tally.samples, method.tally.weight,
                           ValueOf(method.share), method.appearances, ValueOf(method.mean),
                           ValueOf(method.interval.Part(&analysis::Interval::low)),
-                          ValueOf(method.interval.Part(&analysis::Interval::high)), error,
+                          ValueOf(method.interval.Part(&analysis::Interval::high)),
+                          ValueOf(SamplesError(cell, method.tally)),
                           ValueOf(inclusive.ShareOf(label)),
                           ValueOf(SpeedUpBound(cell, inclusive.ShareOf(label)))});
   }
+  table.notes = Legend(cell, inclusive);
   if (IsForPeople(options.format)) DropColumnsWithoutFigures(table);
   Print(table, options.format, std::cout);
   std::cout.flush();
 
-  ExplainList(source, table.rows.size(), inclusive);
+  if (!IsForPeople(options.format)) {
+    for (const std::string& note : table.notes) spdlog::info("{}", note);
+  }
+  ExplainList(source, table.rows.size());
 }
 
 // The label that is `wanted`, or else the only one that has it as its name, or else as any part.
@@ -146,10 +171,12 @@ void PrintMethod(const TopSource& source, const InclusiveShares& inclusive,
   add("callee", method.callees);
   add("line", lines);
 
-  std::string summary = fmt::format("Shares are of the {} with this method on the stack",
-                                    Count(method.inclusive.samples, "sample"));
+  std::string summary = fmt::format("Shares are of the {} {} with this method on the stack",
+                                    method.inclusive.weight, source.cell.unit);
   const Figure share = inclusive.ShareOf(method.label);
-  if (share) summary += fmt::format(", which are {} of the profile", Percent(*share));
+  if (share) {
+    summary += fmt::format(", which are {} of all {}", Percent(*share), inclusive.all().weight);
+  }
   if (const Figure bound = SpeedUpBound(source.cell, share)) {
     summary += fmt::format(". Removing it would gain at most {}", Times(*bound));
   }

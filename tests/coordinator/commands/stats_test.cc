@@ -98,6 +98,33 @@ TEST_F(Stats, PairsStayWithinAProject) {
   EXPECT_THAT(Refusal({"stats", "shop"}), HasSubstr("no project \"shop\""));
 }
 
+TEST_F(Stats, AnIntervalStandsBesideItsFigure) {
+  WriteGinFolder("aJFR8CPU", {{2, 1}, {3, 1}, {4, 1}});
+  Output({"import", "."});
+  EXPECT_THAT(Output({"stats", "--format", "markdown"}),
+              AllOf(HasSubstr("| cell | union | IQR | 95% interval | median |"),
+                    HasSubstr("| a/jfr/8/cpu | 1.000 | 0.000 | approx. 1.00 to 1.00 | 1.000 |")));
+}
+
+TEST_F(Stats, AStableOrderOfTiesIsNotRecommended) {
+  WriteGinFolder("tiedJFR8CPU", {{9, 2, 2, 1}, {8, 3, 3, 1}});
+  WriteGinFolder("clearJFR8CPU", {{9, 2}, {8, 3}});
+  Output({"import", "."});
+  EXPECT_THAT(Output({"stats", "tied"}), HasSubstr("but for its ties (2 of the top ten)"));
+  EXPECT_THAT(Output({"stats", "clear"}), HasSubstr("use the ranking\n"));
+}
+
+TEST_F(Stats, WhatAMemoryCellCannotTellIsSaidWhereverItShows) {
+  for (const char* folder : {"aJFR8CPU", "aJFR8Memory"}) WriteGinFolder(folder, {{2, 1}, {3, 1}});
+  Output({"import", "."});
+  EXPECT_THAT(Output({"stats", "--format", "markdown"}),
+              HasSubstr("Undefined for a/jfr/8/memory: memory events are not independent draws"));
+  EXPECT_THAT(Output({"stats", "--format", "csv"}), HasSubstr("may be bytes"));
+  EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/8/memory", "--format", "markdown"}),
+              AllOf(HasSubstr("may be bytes"), HasSubstr("The cells measure cpu and memory"),
+                    HasSubstr("4 samples in the first and 4 counts in the second")));
+}
+
 TEST_F(Stats, NamesStayTextInEveryFormat) {
   WriteGinFolder("runs", {{2, 1}, {3, 1}});
   Output({"import", "runs", "--cell", "=a_b|<i>&\\x{%$/jfr/8/cpu"});
@@ -164,8 +191,8 @@ TEST_F(Compare, SaysWhatElseSetsTheCellsApart) {
   AddMeasuredCell("a/jfr/17/cpu", repeats,
                   {"lab2", "decade", 4, proto::Workload::ISOLATION_METHOD});
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/9/cpu"}),
-              AllOf(HasSubstr("Each cell came from one job"), HasSubstr("repeats are too few"),
-                    Not(HasSubstr("Not like for like"))));
+              AllOf(HasSubstr("Each cell came from one job"), HasSubstr("--restart"),
+                    HasSubstr("repeats are too few"), Not(HasSubstr("Not like for like"))));
   const auto notice = HasSubstr(
       "different machines (lab1 and lab2); different commits (c0ffee and decade); "
       "different isolation (suite and method); different forks (1 and 4)");

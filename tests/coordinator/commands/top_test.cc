@@ -46,6 +46,28 @@ TEST_F(Top, BoundsTheSpeedUpByTheShareOfAllStacks) {
   EXPECT_NEAR(std::stod(first.at("samples_error")), 2.449490, 1e-6);
 }
 
+TEST_F(Top, SaysWhatEachShareIsAFractionOf) {
+  Profile profile = testing::SmallProfile();
+  profile.unit = "bytes";
+  for (Stack& stack : profile.stacks) stack.tally.weight *= 100;
+  AddMeasuredCell("a/jfr/8/memory", {profile});
+  const auto legend = ::testing::AllOf(HasSubstr("share: of the 700 bytes that went to a method"),
+                                       HasSubstr("inclusive: of all 1500 bytes with a stack"),
+                                       HasSubstr("it can be below share"));
+  EXPECT_THAT(Output({"top", "a/jfr/8/memory", "--format", "markdown"}), legend);
+  EXPECT_THAT(Hotgrid({"top", "a/jfr/8/memory", "--format", "csv"}).errors, legend);
+  EXPECT_THAT(Output({"top", "a/jfr/8/memory", "--method", "b"}),
+              HasSubstr("600 bytes with this method on the stack, which are 40.0% of all 1500"));
+}
+
+TEST_F(Top, CountsThatMayBeBytesHaveNoSamplingError) {
+  WriteGinFolder("aHPROF8CPU", {{400}});
+  WriteGinFolder("aHPROF8Memory", {{400}});
+  Output({"import", "."});
+  EXPECT_EQ(Csv({"top", "a/hprof/8/cpu"}).at(0).at("samples_error"), "20");
+  EXPECT_EQ(Csv({"top", "a/hprof/8/memory"}).at(0).at("samples_error"), "");
+}
+
 TEST_F(Top, ShowsAMethodsCallersCalleesAndLines) {
   AddMeasuredCell("a/jfr/8/cpu", {testing::SmallProfile(), testing::SmallProfile()});
   std::vector<std::string> rows;
