@@ -145,7 +145,7 @@ class Maven : public BuildTool {
     std::vector<fs::path> jars = ListFolder(home_ / "lib");
     std::erase_if(jars, [](const fs::path& file) { return file.extension() != ".jar"; });
     CompileJava(workspace_.shell, workspace_.build_jdk, sources, jars, folder_ / name,
-                "the extension for Maven");
+                "the extension for Maven", "use a recent Maven 3");
     return extensions_.emplace_back(folder_ / name);
   }
 

@@ -11,7 +11,7 @@ std::string JoinPaths(const std::vector<fs::path>& paths) {
 
 void CompileJava(Shell& shell, const proto::Jdk& jdk, const std::vector<JavaSource>& sources,
                  const std::vector<fs::path>& class_path, const fs::path& folder,
-                 std::string_view what) {
+                 std::string_view what, std::string_view remedy) {
   constexpr std::chrono::minutes kPatience(10);
   const fs::path source_path = folder.native() + "-sources";
   // Not --release 8, which hides jdk.jfr. For a later target, joining strings starts slowly.
@@ -33,10 +33,11 @@ void CompileJava(Shell& shell, const proto::Jdk& jdk, const std::vector<JavaSour
   for (const std::string_view line : Lines(outcome.output)) {
     const size_t error = line.find("error: ");
     if (error == std::string_view::npos) continue;
-    const bool too_new = outcome.output.find("class file has wrong version") != std::string::npos;
-    throw InputError("cannot compile {} with JDK {}: {}", what, jdk.major(),
-                     too_new ? "the libraries or classes that it needs are for a later JDK"
-                             : line.substr(error));
+    if (outcome.output.find("class file has wrong version") != std::string::npos) {
+      throw InputError("cannot compile {} with JDK {}: its libraries are for a later JDK", what,
+                       jdk.major());
+    }
+    throw InputError("cannot compile {} ({}); {}", what, line.substr(error), remedy);
   }
   throw Error("cannot compile {}: javac {}", what, outcome.exit.Describe());
 }

@@ -102,7 +102,8 @@ fs::path Runner::ClassesFor(const Suite& suite) {
                        !(source.name == "JfrMarker" && can_mark_tests_);
   }
   const fs::path classes = folder_ / std::to_string(classes_.size());
-  CompileJava(shell_, jdk_, sources, libraries, classes, "the test runner for " + suite.framework);
+  CompileJava(shell_, jdk_, sources, libraries, classes, "the test runner for " + suite.name,
+              "use launcher: build-tool");
   return classes_[version] = classes;
 }
 

@@ -97,6 +97,19 @@ TEST_F(Program, ABuildWithoutTestsPointsToCommand) {
   EXPECT_THAT(project.warnings(), ElementsAre());
 }
 
+TEST_F(Program, TestsThatCannotBeCapturedPointToTheBuildToolWhichRunsThem) {
+  // Surefire runs such a class with no test framework at all.
+  WriteFile(project.checkout() / "src/test/java/fixture/PlainTest.java",
+            "package fixture; public class PlainTest { public void testIt() { Program.spin(); } }");
+  EXPECT_THAT(ErrorOf([&] { project.Build().FixTests(); }), HasSubstr("use launcher: build-tool"));
+
+  project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
+  Workload& workload = project.Build();
+  EXPECT_THAT(
+      TestsThatCalled("fixture.Program.spin()", workload.Measure(workload.FixTests()).profile),
+      ElementsAre("fixture.PlainTest.testIt"));
+}
+
 TEST_F(Program, WhatIsMissingIsNamed) {
   project.build().set_tool(proto::Build::TOOL_WRAPPER);
   ExpectRefusal(HasSubstr("the project has no mvnw"));

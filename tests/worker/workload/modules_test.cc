@@ -83,6 +83,11 @@ TEST_F(Modules, RunOneMethodAtATime) {
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("next.NextTest also runs tests")));
 }
 
+TEST_F(Modules, MavenCanLaunchEveryFrameworkItself) {
+  project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
+  ExpectEveryFrameworkToRun();
+}
+
 TEST_F(Modules, GradlesWrapperCanLaunchTheTestsItself) {
   project.UseGradle();
   WriteFile(project.checkout() / "gradlew", "exec gradle \"$@\"\n");
