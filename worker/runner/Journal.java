@@ -8,6 +8,7 @@ final class Journal {
   private final Consumer<String> marker;
   private final String nameSuffix;
   private TestId running;
+  private Thread thread;
   private int depth;
 
   /** The marker, which may be null, gets the name of each test that starts, and "" at its end. */
@@ -36,8 +37,10 @@ final class Journal {
     write("start", test, "");
     depth++;
     if (test.equals(running)) return;
-    if (running != null) records.write("overlap");
+    // TestNG's engine ends a parameterised test only when its class ends.
+    if (running != null && thread != Thread.currentThread()) records.write("overlap");
     running = test;
+    thread = Thread.currentThread();
     if (marker != null) marker.accept(test.className + "." + test.method + nameSuffix);
   }
 
