@@ -68,6 +68,17 @@ final class MavenMojo {
     replace(parameter, list);
   }
 
+  /** The element whose text is an entry of the parameter "properties", or null. */
+  Xpp3Dom property(String name) {
+    Xpp3Dom properties = execution.getConfiguration().getChild("properties");
+    if (properties == null) return null;
+    for (Xpp3Dom entry : properties.getChildren("property")) {
+      Xpp3Dom key = entry.getChild("name");
+      if (key != null && name.equals(key.getValue())) return entry.getChild("value");
+    }
+    return properties.getChild(name);
+  }
+
   private static Xpp3Dom element(String name, String value) {
     Xpp3Dom element = new Xpp3Dom(name);
     element.setValue(value);

@@ -14,6 +14,7 @@ import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.ProjectDependencyGraph;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
  * Our part inside Maven. It changes the settings of Surefire and JaCoCo just before they run, which
@@ -21,6 +22,8 @@ import org.apache.maven.project.MavenProject;
  * build_tool.h explains its orders and its report.
  */
 public final class MavenSpy extends AbstractEventSpy {
+  private static final String NOT_PARALLEL = "junit.jupiter.execution.parallel.enabled=false";
+
   private final Set<String> suites = new HashSet<>();
   private Plan orders;
   private String goal;
@@ -133,8 +136,11 @@ public final class MavenSpy extends AbstractEventSpy {
     useOneFork(mojo, orders.values("java").get(0));
     List<String> options = orders.values("option");
     options.add(0, mojo.get("argLine"));
-    options.add("-Djunit.jupiter.execution.parallel.enabled=false");
+    options.add("-D" + NOT_PARALLEL);
     mojo.set("argLine", String.join(" ", options));
+    // These beat a system property, and among them the last one wins.
+    Xpp3Dom parameters = mojo.property("configurationParameters");
+    if (parameters != null) parameters.setValue(parameters.getValue() + "\n" + NOT_PARALLEL);
     mojo.set("rerunFailingTestsCount", "0");
     mojo.set("skipAfterFailureCount", "0");
     // The worker reads the reports, and the lines that announce each class.

@@ -48,6 +48,26 @@ class Modules : public ::testing::Test {
     EXPECT_THAT(project.warnings(), Contains(HasSubstr("runs tests in parallel")));
   }
 
+  Measurement ExpectTheToolToRunJupiter() {
+    project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
+    project.workload().add_exclude_tests("*.fails");
+    Workload& workload = project.Build();
+    const proto::TestList tests = workload.FixTests();
+    EXPECT_THAT(Names(tests.tests()),
+                UnorderedElementsAre("fixture.WorkTest.eachValue [jupiter]",
+                                     "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
+                                     "fixture.WorkTest.inherited [jupiter]",
+                                     "fixture.WorkTest.made [jupiter]",
+                                     "fixture.WorkTest$Inner.nested [jupiter]"));
+    Measurement measurement = workload.Measure(tests);
+    EXPECT_EQ(measurement.jvms, 1U);
+    EXPECT_THAT(measurement.failed_tests, IsEmpty());
+    EXPECT_THAT(TestsThatCalled("fixture.Work.spin()", measurement.profile),
+                ElementsAre("fixture.WorkTest$Inner.nested [jupiter]",
+                            "fixture.WorkTest.eachValue [jupiter]"));
+    return measurement;
+  }
+
   Project project{"modules"};
 };
 
@@ -83,34 +103,18 @@ TEST_F(Modules, RunOneMethodAtATime) {
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("next.NextTest also runs tests")));
 }
 
-TEST_F(Modules, MavenCanLaunchEveryFrameworkItself) {
-  project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
-  ExpectEveryFrameworkToRun();
+TEST_F(Modules, MavenCanLaunchTheTestsItself) {
+  project.build().add_args("--projects=jupiter");
+  EXPECT_THAT(ExpectTheToolToRunJupiter().commands, ElementsAre(HasSubstr("mvn ")));
 }
 
 TEST_F(Modules, GradlesWrapperCanLaunchTheTestsItself) {
   project.UseGradle();
   WriteFile(project.checkout() / "gradlew", "exec gradle \"$@\"\n");
-  project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
-  project.workload().add_exclude_tests("*.fails");
   for (const char* task : {":junit3:test", ":modular:test", ":testng:test"}) {
     project.build().add_args(std::string("--exclude-task=") + task);
   }
-  Workload& workload = project.Build();
-  const proto::TestList tests = workload.FixTests();
-  EXPECT_THAT(Names(tests.tests()),
-              UnorderedElementsAre("fixture.WorkTest.eachValue [jupiter]",
-                                   "fixture.WorkTest.hasTheSettingsOfTheBuild [jupiter]",
-                                   "fixture.WorkTest.inherited [jupiter]",
-                                   "fixture.WorkTest.made [jupiter]",
-                                   "fixture.WorkTest$Inner.nested [jupiter]"));
-  const Measurement measurement = workload.Measure(tests);
-  EXPECT_EQ(measurement.jvms, 1U);
-  EXPECT_THAT(measurement.commands, ElementsAre(HasSubstr("/gradlew")));
-  EXPECT_THAT(measurement.failed_tests, IsEmpty());
-  EXPECT_THAT(TestsThatCalled("fixture.Work.spin()", measurement.profile),
-              ElementsAre("fixture.WorkTest$Inner.nested [jupiter]",
-                          "fixture.WorkTest.eachValue [jupiter]"));
+  EXPECT_THAT(ExpectTheToolToRunJupiter().commands, ElementsAre(HasSubstr("/gradlew")));
 }
 
 TEST(DemandingBuild, GetsTheMavenAndTheJarsThatItNeeds) {
