@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <ctime>
 #include <memory>
 
 #include "common/digest.h"
@@ -127,6 +128,8 @@ std::string TakeSnapshot(const fs::path& folder,
 void RestoreSnapshot(const fs::path& archive, const fs::path& folder) {
   constexpr size_t kBlockSize = 1 << 16;
   constexpr int kConfined = ARCHIVE_EXTRACT_SECURE_NODOTDOT | ARCHIVE_EXTRACT_SECURE_SYMLINKS;
+  constexpr time_t kOneDay = 86'400;
+  const time_t now = std::time(nullptr);
   fs::create_directories(folder);
   const std::string root = fs::canonical(folder).native() + "/";
   const Archive tar(archive_read_new(), archive_read_free);
@@ -135,9 +138,12 @@ void RestoreSnapshot(const fs::path& archive, const fs::path& folder) {
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(tar.get(), &entry)) != ARCHIVE_EOF;) {
     Check(tar, status);
-    archive_entry_copy_pathname(entry, (root + archive_entry_pathname(entry)).c_str());
+    const fs::path path = root + archive_entry_pathname(entry);
+    archive_entry_copy_pathname(entry, path.c_str());
     archive_entry_copy_hardlink(entry, nullptr);
-    Check(tar, archive_read_extract(tar.get(), entry, kConfined));
+    const bool is_compiled = path.extension() == ".class" || path.extension() == ".jar";
+    archive_entry_set_mtime(entry, is_compiled ? now - kOneDay : now, 0);
+    Check(tar, archive_read_extract(tar.get(), entry, kConfined | ARCHIVE_EXTRACT_TIME));
   }
 }
 

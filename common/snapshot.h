@@ -17,7 +17,8 @@ std::string TakeSnapshot(const fs::path& folder,
                          const std::function<bool(const fs::path&)>& leave_out,
                          const std::optional<fs::path>& archive);
 
-// Writes nothing outside `folder`, which it creates.
+// Writes nothing outside `folder`, which it creates. Classes and jars come out older than all
+// else, so that a build which goes by times never takes stale ones for up to date.
 void RestoreSnapshot(const fs::path& archive, const fs::path& folder);
 
 }  // namespace hotgrid

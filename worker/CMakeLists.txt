@@ -1,7 +1,7 @@
 hotgrid_library(hotgrid_host FOLDERS host USES hotgrid_common hotgrid_messages)
 
 hotgrid_embed(profilers/*.jfc)
-hotgrid_library(hotgrid_profilers FOLDERS profilers USES hotgrid_profile)
+hotgrid_library(hotgrid_profilers FOLDERS profilers USES hotgrid_profile pugixml::pugixml)
 
 hotgrid_embed(build/*.java build/*.gradle build/*.sh build/*.xml runner/*.java)
 hotgrid_library(hotgrid_workload FOLDERS build runner workload

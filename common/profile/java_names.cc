@@ -112,6 +112,14 @@ std::string StableClassName(std::string_view recorded) {
   return name;
 }
 
+std::optional<std::string> ParsePackage(std::string_view text) {
+  if (text.ends_with(".*")) text.remove_suffix(2);
+  if (text.find_first_of("*/, ") != text.npos || std::ranges::count(Split(text, '.'), "") > 0) {
+    return std::nullopt;
+  }
+  return std::string(text);
+}
+
 bool IsGeneratedClass(std::string_view class_name) {
   return EndOfMark(class_name) != std::string_view::npos ||
          (class_name.starts_with("java.lang.invoke.LambdaForm$") && class_name.ends_with("MH"));

@@ -117,7 +117,7 @@ int InitCommand(const InitOptions& options) {
       .With([&](WorkerClient& worker) { ChooseBuildJdk(worker, matrix, source, starter); });
 
   WriteFile(file, StarterMatrix(starter));
-  std::cout << file.native() << std::endl;
+  std::cout << file.native() << '\n' << std::flush;
   spdlog::info("it builds on JDK {}. Next: {}", starter.build_jdk->major(),
                ShellWords({"hotgrid", "run", file}));
   return kExitDone;

@@ -1,6 +1,7 @@
 #include <spdlog/spdlog.h>
 
 #include <iostream>
+#include <sstream>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -9,8 +10,9 @@
 #include "coordinator/store/history.h"
 
 namespace hotgrid {
+namespace {
 
-int LogsCommand(const LogsOptions& options) {
+std::string LogsOf(const LogsOptions& options) {
   const Store store = Store::OpenToRead(ExistingStorePath(options.store));
   const StoredCell cell = GetCurrentCell(store, options.cell);
   const std::vector<StoredAttempt> attempts = AttemptsOf(store, cell.key);
@@ -20,15 +22,23 @@ int LogsCommand(const LogsOptions& options) {
   }
   if (attempts.empty()) spdlog::info("{} has had no attempt, so it has no log", cell.name);
 
+  std::ostringstream text;
   for (const StoredAttempt& attempt : attempts) {
     if (options.attempt != 0 && attempt.number != options.attempt) continue;
-    std::cout << fmt::format("=== attempt {} on {}, started {}\n", attempt.number, attempt.worker,
-                             FormatTime(attempt.started_unix_ms))
-              << LogOf(store, attempt)
-              << fmt::format("=== attempt {}: {} in phase {}{}{}\n", attempt.number,
-                             attempt.outcome, attempt.phase, attempt.cause.empty() ? "" : ": ",
-                             attempt.cause);
+    text << fmt::format("=== attempt {} on {}, started {}\n", attempt.number, attempt.worker,
+                        FormatTime(attempt.started_unix_ms))
+         << LogOf(store, attempt)
+         << fmt::format("=== attempt {}: {} in phase {}{}{}\n", attempt.number, attempt.outcome,
+                        attempt.phase, attempt.cause.empty() ? "" : ": ", attempt.cause);
   }
+  return text.str();
+}
+
+}  // namespace
+
+int LogsCommand(const LogsOptions& options) {
+  // The store is closed by then, so that a pager does not hold it.
+  std::cout << LogsOf(options);
   return kExitDone;
 }
 

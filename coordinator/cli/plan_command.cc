@@ -54,25 +54,24 @@ CellPlan PlanAgainst(const Store& store, const Matrix& matrix, const Cell& cell,
   return plan;
 }
 
-std::vector<CellPlan> PlanAll(const Matrix& matrix, const std::vector<std::string>& skips,
-                              const fs::path& store_path, const std::stop_token& stop) {
-  std::optional<Store> store;
+std::vector<CellPlan> PlanAll(const Matrix& matrix, const Store* store,
+                              const std::vector<std::string>& skips, const std::stop_token& stop) {
   std::vector<ResolvedSource> sources;
-  // Without a store there is nothing to compare a source with, and so no reason to reach for it.
-  if (fs::exists(store_path)) {
-    store.emplace(Store::OpenToRead(store_path));
-    for (const Project& project : matrix.projects) {
-      sources.push_back(ResolveSource(matrix, project, {.store = &*store, .stop = stop}));
-    }
+  for (const Project& project : matrix.projects) {
+    // Without a store there is nothing to compare a URL with, and so no reason to reach for it.
+    sources.push_back(store == nullptr && project.folder.empty()
+                          ? ResolvedSource()
+                          : ResolveSource(matrix, project, {.store = store, .stop = stop}));
   }
   std::vector<CellPlan> plans;
   for (const Cell& cell : matrix.cells) {
     if (const std::string& skip = skips[plans.size()]; !skip.empty()) {
       plans.push_back({"skipped", skip});
-    } else if (store) {
+    } else if (store != nullptr) {
       plans.push_back(PlanAgainst(*store, matrix, cell, sources[cell.project]));
     } else {
-      plans.push_back({"pending", "", OutlookOf(matrix, cell, nullptr, std::nullopt)});
+      plans.push_back({"pending", sources[cell.project].failure,
+                       OutlookOf(matrix, cell, nullptr, std::nullopt)});
     }
   }
   return plans;
@@ -87,16 +86,19 @@ std::string ShowSeconds(double seconds) {
 int PlanCommand(const PlanOptions& options) {
   const Matrix matrix = LoadMatrix(options.matrix);
   const StopSignals signals;
+  std::unique_ptr<Store> store;
+  if (const fs::path path = StorePathFor(options.store, matrix.name); fs::exists(path)) {
+    store = std::make_unique<Store>(Store::OpenToRead(path));
+  }
   std::vector<std::string> skips;
   {
     // A worker of its own, so that a run may be under way.
     const TemporaryFolder state;
     EmbeddedWorker(state.path(), RandomId(), signals.token()).With([&](WorkerClient& client) {
-      skips = FindSkips(matrix, client, /*may_install=*/false);
+      skips = FindSkips(matrix, store.get(), client, /*may_install=*/false);
     });
   }
-  const std::vector<CellPlan> plans =
-      PlanAll(matrix, skips, StorePathFor(options.store, matrix.name), signals.token());
+  const std::vector<CellPlan> plans = PlanAll(matrix, store.get(), skips, signals.token());
   std::vector<Outlook> outlooks;
   for (const CellPlan& plan : plans) outlooks.push_back(plan.outlook);
   const std::vector<std::optional<Duration>> times = EstimateTimesLeft(outlooks);

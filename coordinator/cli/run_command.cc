@@ -37,6 +37,21 @@ std::vector<ResolvedSource> ResolveSources(const Store& store, const Matrix& mat
   return sources;
 }
 
+proto::Recipe RecipeToRun(const Store& store, const Matrix& matrix, const Cell& cell,
+                          const ResolvedSource& source) {
+  const std::optional<StoredCell> current = FindCurrentCell(store, cell.name);
+  if (current && current->recipe && !current->repeats.empty()) {
+    // A source that cannot be read is not known to have changed.
+    if (!source.failure.empty()) return *current->recipe;
+    const proto::Source& before = current->recipe->project().source();
+    if (source.source.has_snapshot() && before.snapshot() != source.source.snapshot()) {
+      spdlog::info("{}: the newest file in its folder is {}", cell.name,
+                   fs::proximate(source.newest_file).native());
+    }
+  }
+  return RecipeOf(matrix, cell, source.source);
+}
+
 // Records the run, and makes the store's cells those of the matrix.
 void Plan(Store& store, const Matrix& matrix, const std::vector<ResolvedSource>& sources,
           const std::vector<std::string>& skips, const std::vector<std::string>& restart) {
@@ -44,7 +59,10 @@ void Plan(Store& store, const Matrix& matrix, const std::vector<ResolvedSource>&
   for (const Cell& cell : matrix.cells) {
     const std::string& skip = skips[requests.size()];
     if (!skip.empty()) spdlog::info("{}: skipped: {}", cell.name, skip);
-    requests.push_back({cell.name, RecipeOf(matrix, cell, sources[cell.project].source),
+    if (!skip.empty() && std::ranges::count(restart, cell.name) > 0) {
+      throw InputError("--restart: {} is skipped, so it cannot be measured", cell.name);
+    }
+    requests.push_back({cell.name, RecipeToRun(store, matrix, cell, sources[cell.project]),
                         AttributionOf(matrix, cell), skip.empty() ? matrix.repeats : 0, skip});
   }
   std::vector<std::string> changes;
@@ -66,19 +84,19 @@ void Plan(Store& store, const Matrix& matrix, const std::vector<ResolvedSource>&
 
 fs::path WorkerFolder(const Store& store) { return store.RunFolder() / store.id(); }
 
-void Measure(Store& store, const Matrix& matrix, const RunCommandOptions& options,
-             const std::stop_token& stop) {
+std::vector<ResolvedSource> Measure(Store& store, const Matrix& matrix,
+                                    const RunCommandOptions& options, const std::stop_token& stop) {
   EmbeddedWorker worker(WorkerFolder(store), store.id(), stop);
   std::vector<std::string> skips;
   worker.With([&](WorkerClient& client) {
     // What the last run left belongs to the cells as they were then, and its failures to that run.
     while (CollectEvent(store, client, Duration::zero(), {})) continue;
-    skips = FindSkips(matrix, client, /*may_install=*/true);
+    skips = FindSkips(matrix, &store, client, /*may_install=*/true);
   });
   RequireWork(matrix, skips);
 
   const fs::path archives = store.RunFolder() / "sources";
-  const std::vector<ResolvedSource> sources = ResolveSources(store, matrix, archives, stop);
+  std::vector<ResolvedSource> sources = ResolveSources(store, matrix, archives, stop);
   Plan(store, matrix, sources, skips, options.restart);
 
   Progress progress(store, matrix);
@@ -86,14 +104,20 @@ void Measure(Store& store, const Matrix& matrix, const RunCommandOptions& option
                         std::bind_front(&Progress::Observe, &progress));
   worker.With([&](WorkerClient& client) { dispatcher.Drive(client); });
   RemoveTree(archives);
+  return sources;
 }
 
-int Conclude(const Store& store, const Matrix& matrix, const RunCommandOptions& options) {
+int Conclude(const Store& store, const Matrix& matrix, const std::vector<ResolvedSource>& sources,
+             const RunCommandOptions& options) {
   Table table{{{"cell"}, {"state"}, {"repeats"}, {"phase"}, {"reason"}}};
   std::map<std::string, std::string> first_in_state;
   for (const Cell& planned : matrix.cells) {
     const StoredCell cell = GetCurrentCell(store, planned.name);
-    const CellStatus status = StatusOf(store, cell);
+    CellStatus status = StatusOf(store, cell);
+    if (const std::string& failure = sources[planned.project].failure;
+        status.state == "done" && !failure.empty()) {
+      status = {"failed", "clone", failure + "; its earlier results stay"};
+    }
     first_in_state.emplace(status.state, cell.name);
     table.rows.push_back(
         {cell.name, status.state, cell.repeats.size(), status.phase, status.reason});
@@ -125,7 +149,7 @@ int RunCommand(const RunCommandOptions& options) {
   const bool is_new = !fs::exists(path);
   Store store = Store::OpenToWrite(path);
   try {
-    Measure(store, matrix, options, signals.token());
+    return Conclude(store, matrix, Measure(store, matrix, options, signals.token()), options);
   } catch (const InputError&) {
     // Only the worker can tell that a JDK is missing, and it needed a store to belong to.
     if (is_new && CurrentCells(store).empty()) {
@@ -137,10 +161,10 @@ int RunCommand(const RunCommandOptions& options) {
     InterruptAttempts(store);
     spdlog::info(
         "interrupted: the worker has stopped, and finished repeats are safe. The same "
-        "command resumes");
+        "command resumes{}",
+        options.restart.empty() ? "" : ", if you leave out --restart");
     throw;
   }
-  return Conclude(store, matrix, options);
 }
 
 }  // namespace hotgrid

@@ -2,9 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "common/error.h"
+#include "common/profile/java_names.h"
 #include "common/profile/labels.h"
 #include "common/profile/reader.h"
 #include "common/text.h"
@@ -17,9 +19,15 @@
 namespace hotgrid {
 namespace {
 
+std::string PackageOf(const std::string& flag) {
+  if (const auto package = ParsePackage(flag)) return *package;
+  throw InputError("--package: \"{}\" is not a package, such as com.example", flag);
+}
+
 Attribution WithFlags(Attribution attribution, const TopOptions& options) {
   if (!options.packages.empty()) {
-    attribution.packages = options.packages;
+    attribution.packages.clear();
+    std::ranges::transform(options.packages, std::back_inserter(attribution.packages), PackageOf);
     attribution.credit = Credit::kProject;
   }
   if (!options.attribute.empty()) attribution.credit = ParseCredit(options.attribute).value();
@@ -35,6 +43,8 @@ void AddList(const Ranking& ranking, TopSource& source) {
 }
 
 TopSource OpenFile(const TopOptions& options) {
+  if (!options.store.empty())
+    throw InputError("{} is a file, so --store does not apply", options.cell_or_file);
   const Attribution attribution = WithFlags({.credit = Credit::kLeaf}, options);
   if (attribution.credit == Credit::kProject && attribution.packages.empty()) {
     throw InputError("a recording does not say which code is the project's; add --package");
@@ -95,7 +105,11 @@ bool NamesFile(const std::string& argument) {
 }  // namespace
 
 TopSource OpenTopSource(const TopOptions& options) {
-  return NamesFile(options.cell_or_file) ? OpenFile(options) : OpenCell(options);
+  TopSource source = NamesFile(options.cell_or_file) ? OpenFile(options) : OpenCell(options);
+  if (!options.packages.empty() && source.cell.methods.size() == 0) {
+    throw Error("no stack has a frame in {}; check --package", Join(options.packages, " or "));
+  }
+  return source;
 }
 
 }  // namespace hotgrid

@@ -139,6 +139,7 @@ void Dispatcher::Submit(WorkerClient& worker, PlannedJob planned) {
   *job.mutable_recipe() = *cell.recipe;
   *job.mutable_pins() = PinsOf(store_, cell.key);
   job.set_forks(planned.target.is_pilot ? 1 : cell.forks);
+  job.set_is_pilot(planned.target.is_pilot);
   if (planned.target.is_pilot) job.set_keep_recordings(false);
   worker.Submit(std::move(job), source.archive);
 }

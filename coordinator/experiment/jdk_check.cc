@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "coordinator/matrix/axes.h"
+#include "coordinator/store/pins.h"
 
 namespace hotgrid {
 namespace {
@@ -44,15 +46,34 @@ std::string WhySkipped(const std::string& profiler, const proto::JdkRequest& req
   return fmt::format("{} does not start on {} in {}", profiler, jdk->build(), jdk->home());
 }
 
+// Cells that have the same JDK in their names would be taken to have run on the same one.
+void WarnIfReplaced(const Store& store, const NamedJdk& named, const proto::Jdk& jdk) {
+  for (const StoredCell& cell : CurrentCells(store)) {
+    if (cell.repeats.empty() || !cell.recipe) continue;
+    if (Fingerprint(cell.recipe->jdk()) != Fingerprint(named.request)) continue;
+    const std::string pinned = PinsOf(store, cell.key).setup().jdk().build();
+    if (pinned == jdk.build()) continue;
+    spdlog::warn(
+        "{} was measured on {}, and the JDK \"{}\" is now {}. New cells will differ from it, and "
+        "it takes no more repeats until that build is back or you --restart it",
+        cell.name, pinned, named.name, jdk.build());
+  }
+}
+
 }  // namespace
 
-std::vector<std::string> FindSkips(const Matrix& matrix, WorkerClient& worker, bool may_install) {
+std::vector<std::string> FindSkips(const Matrix& matrix, const Store* store, WorkerClient& worker,
+                                   bool may_install) {
   JdkFinder finder(worker, may_install);
+  std::set<size_t> compared;
   std::vector<std::string> skips;
   for (const Cell& cell : matrix.cells) {
     const NamedJdk& jdk = matrix.jdks[cell.jdk];
-    skips.push_back(WhySkipped(matrix.profilers[cell.profiler].type, jdk.request,
-                               finder.Find(jdk.request, jdk.place)));
+    const std::optional<proto::Jdk>& found = finder.Find(jdk.request, jdk.place);
+    if (store != nullptr && found && compared.insert(cell.jdk).second) {
+      WarnIfReplaced(*store, jdk, *found);
+    }
+    skips.push_back(WhySkipped(matrix.profilers[cell.profiler].type, jdk.request, found));
     const Project& project = matrix.projects[cell.project];
     if (project.build_jdk_place)
       finder.Find(project.recipe.build().jdk(), *project.build_jdk_place);

@@ -1,5 +1,7 @@
 #include "coordinator/experiment/sources.h"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 
 #include "common/digest.h"
@@ -29,16 +31,39 @@ bool IsResults(const fs::path& path) {
   return Store::IsPartOfOne(path);
 }
 
+// What a user keeps of a run's output: this run's wherever it goes, and others' by their names.
+bool IsLog(const fs::path& path, const Matrix& matrix) {
+  std::error_code ignored;
+  const bool beside_matrix = path.parent_path() == matrix.file.parent_path();
+  return (beside_matrix && (path.extension() == ".log" || path.filename() == "nohup.out")) ||
+         fs::equivalent(path, "/dev/stdout", ignored) ||
+         fs::equivalent(path, "/dev/stderr", ignored);
+}
+
 // Whether a file in a local source is none of the project's. An edit of the matrix, a run, or a
 // build by hand must not make the source look changed.
 bool IsForeign(const fs::path& path, const Matrix& matrix) {
   return path.filename() == ".git" || path.filename() == ".idea" || path == matrix.file ||
-         IsBuildOutput(path) || IsResults(path);
+         IsBuildOutput(path) || IsResults(path) || IsLog(path, matrix);
 }
 
 bool IsBareRepository(const fs::path& folder) {
   return fs::is_regular_file(folder / "HEAD") && fs::is_directory(folder / "objects") &&
          fs::is_directory(folder / "refs");
+}
+
+// As a job would: a failure that is no InputError may pass.
+std::string Retrying(uint32_t retries, const std::function<std::string()>& action) {
+  for (; retries > 0; --retries) {
+    try {
+      return action();
+    } catch (const InputError&) {
+      throw;
+    } catch (const Error& error) {
+      spdlog::warn("{}; trying again", error.what());
+    }
+  }
+  return action();
 }
 
 void ResolveCommit(const Matrix& matrix, const Project& project, const SourceContext& context,
@@ -52,13 +77,17 @@ void ResolveCommit(const Matrix& matrix, const Project& project, const SourceCon
   } else {
     const Git::Location location = git.Locate(project.folder);
     url = location.repository;
-    resolved.source.set_subdir(location.prefix + resolved.source.subdir());
+    resolved.source.set_root(fs::path(location.prefix).parent_path());
   }
 
+  // However the folder is spelt, and wherever it moves together with the matrix.
   const Ref ref{project.name, project.ref.empty() ? "HEAD" : project.ref,
-                WithoutCredentials(project.source)};
+                project.folder.empty()
+                    ? WithoutCredentials(url)
+                    : project.folder.lexically_proximate(matrix.file.parent_path()).native()};
   const auto pinned = context.store != nullptr ? PinnedCommit(*context.store, ref) : std::nullopt;
-  resolved.source.set_commit(pinned ? *pinned : git.Resolve(url, ref.name));
+  resolved.source.set_commit(
+      pinned ? *pinned : Retrying(matrix.retries, [&] { return git.Resolve(url, ref.name); }));
 
   // A worker may be on another machine, so a local commit travels as its files.
   if (!project.folder.empty() && context.archive) {
@@ -69,6 +98,25 @@ void ResolveCommit(const Matrix& matrix, const Project& project, const SourceCon
     RemoveTree(clone);
   }
   resolved.ref = ref;
+}
+
+void ResolveFolder(const Matrix& matrix, const Project& project, const SourceContext& context,
+                   ResolvedSource& resolved) {
+  const std::string& subdir = resolved.source.subdir();
+  if (resolved.source.patches().empty() && !fs::is_directory(project.folder / subdir)) {
+    throw InputError("the source has no folder \"{}\"; check `subdir`", subdir);
+  }
+  auto latest = fs::file_time_type::min();
+  const auto leave_out = [&](const fs::path& path) {
+    if (context.stop.stop_requested()) throw Interrupted();
+    if (IsForeign(path, matrix)) return true;
+    if (fs::is_regular_file(fs::symlink_status(path)) && fs::last_write_time(path) > latest) {
+      latest = fs::last_write_time(path);
+      resolved.newest_file = path;
+    }
+    return false;
+  };
+  resolved.source.set_snapshot(TakeSnapshot(project.folder, leave_out, context.archive));
 }
 
 }  // namespace
@@ -84,11 +132,7 @@ ResolvedSource ResolveSource(const Matrix& matrix, const Project& project,
     if (project.folder.empty() || !project.ref.empty() || IsBareRepository(project.folder)) {
       ResolveCommit(matrix, project, context, resolved);
     } else {
-      const auto leave_out = [&](const fs::path& path) {
-        if (context.stop.stop_requested()) throw Interrupted();
-        return IsForeign(path, matrix);
-      };
-      resolved.source.set_snapshot(TakeSnapshot(project.folder, leave_out, context.archive));
+      ResolveFolder(matrix, project, context, resolved);
     }
     if (!project.folder.empty() && context.archive) {
       resolved.archive = *context.archive;

@@ -18,6 +18,8 @@ struct ResolvedSource {
   std::string git_url = {};
   fs::path archive = {};
   std::string archive_digest = {};
+  // Of a snapshot: the likeliest reason for it to have changed.
+  fs::path newest_file = {};
   // Why it could not be resolved. That fails the project's cells, and no others.
   std::string failure = {};
 

@@ -9,7 +9,7 @@
 namespace hotgrid {
 namespace {
 
-// A worker that a job keeps killing, as by using up its memory, must not be restarted for ever.
+// Of a worker that delivers nothing. A job that keeps killing it is failed by the worker itself.
 constexpr int kMostRestarts = 3;
 
 // It records its attempt as interrupted, and kills its processes.
@@ -43,6 +43,7 @@ void EmbeddedWorker::With(const std::function<void(WorkerClient&)>& use) {
       if (!client_) Start();
       return use(*client_);
     } catch (const WorkerGone&) {
+      if (client_ && client_->has_acknowledged()) restarts = 0;
       const Error death = Death();
       if (stop_.stop_requested()) throw Interrupted();
       if (restarts == kMostRestarts) throw Error("{}", death.what());

@@ -20,8 +20,8 @@ class EmbeddedWorker {
   EmbeddedWorker(fs::path state, std::string store, std::stop_token stop);
   ~EmbeddedWorker();
 
-  // Calls `use`. Where the worker dies meanwhile, starts it again and calls `use` again, a few
-  // times at most.
+  // Calls `use`. Where the worker dies meanwhile, starts it again and calls `use` again, as
+  // long as that leads to progress.
   void With(const std::function<void(WorkerClient&)>& use);
 
  private:

@@ -175,6 +175,7 @@ void WorkerClient::Acknowledge(const proto::Event& event) {
   *name.mutable_job() = channel_->JobName(event.job());
   name.set_sequence(event.sequence());
   channel_->Ask(&Stub::Acknowledge, name);
+  has_acknowledged_ = true;
 }
 
 }  // namespace hotgrid

@@ -39,9 +39,12 @@ class WorkerClient {
   void Download(const proto::Event& repeat, uint32_t index, const fs::path& file);
   void Acknowledge(const proto::Event& event);
 
+  bool has_acknowledged() const { return has_acknowledged_; }
+
  private:
   class Channel;
   std::unique_ptr<Channel> channel_;
+  bool has_acknowledged_ = false;
 };
 
 }  // namespace hotgrid

@@ -19,7 +19,7 @@ constexpr uint32_t kMostForks = 10'000;
 constexpr uint32_t kMostRetries = 100;
 
 // The parts of a cell's name, in order.
-const std::vector<std::string> kAxes = {"project", "profiler", "jdk", "metric"};
+constexpr std::array kAxes = {"project", "profiler", "jdk", "metric"};
 using AxisNames = std::array<std::vector<std::string>, 4>;
 using Position = std::array<size_t, 4>;
 
@@ -27,13 +27,13 @@ using Position = std::array<size_t, 4>;
 using Exclusion = std::array<std::vector<size_t>, 4>;
 
 Exclusion ReadExclusion(const Yaml& entry, const AxisNames& names) {
-  const Keys keys(entry, kAxes);
+  const Keys keys(entry, {kAxes.begin(), kAxes.end()});
   Exclusion exclusion;
   for (size_t axis = 0; axis < kAxes.size(); ++axis) {
     const Yaml* value = keys[kAxes[axis]];
     if (value == nullptr) continue;
     for (Yaml item : ItemsOf(*value)) {
-      if (kAxes[axis] == "jdk") item.text = JdkNameOf(item);
+      if (std::string_view(kAxes[axis]) == "jdk") item.text = JdkNameOf(item);
       exclusion[axis].push_back(ChoiceOf(item, kAxes[axis], names[axis]));
     }
     if (exclusion[axis].empty()) value->place.Fail("this is empty, so it excludes nothing");
@@ -132,11 +132,17 @@ void ReadProjects(const Keys& keys, const Yaml& root, Matrix& matrix) {
 
   const auto has_tests = [](const Project& p) { return p.recipe.workload().command().empty(); };
   if (std::ranges::any_of(matrix.projects, has_tests)) return;
+  const auto refuse = [](const Yaml& where, std::string_view key) {
+    where.place.Fail("`{}` is for tests, and every project here has a `command`", key);
+  };
+  if (const Yaml* timeouts = keys["timeouts"]) {
+    for (const auto& [key, value] : timeouts->entries) {
+      if (key.text == "test") refuse(key, "timeouts.test");
+    }
+  }
   for (const auto& [key, chosen] : {std::pair{"isolation", tests.isolation() != 0},
                                     std::pair{"launcher", tests.launcher() != 0}}) {
-    if (chosen && keys[key] != nullptr) {
-      keys[key]->place.Fail("`{}` is for tests, and every project here has a `command`", key);
-    }
+    if (chosen && keys[key] != nullptr) refuse(*keys[key], key);
   }
 }
 

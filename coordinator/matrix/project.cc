@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/profile/java_names.h"
 #include "common/text.h"
 #include "coordinator/matrix/axes.h"
 #include "coordinator/matrix/values.h"
@@ -110,13 +111,8 @@ void ReadEnvironment(const Yaml& env, proto::Project& recipe) {
 }
 
 std::string PackageOf(const Yaml& value) {
-  std::string package = TextOf(value);
-  if (package.ends_with(".*")) package.resize(package.size() - 2);
-  if (package.find_first_of("*/, ") != std::string::npos ||
-      std::ranges::count(Split(package, '.'), "") > 0) {
-    value.place.Fail("expected a package, such as com.example; its subpackages count too");
-  }
-  return package;
+  if (const auto package = ParsePackage(TextOf(value))) return *package;
+  value.place.Fail("expected a package, such as com.example; its subpackages count too");
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ struct Yaml {
   std::string text = {};
   std::vector<Yaml> items = {};
   // In the file's order. Keys are scalars, and distinct.
-  std::vector<Entry> entries = {};
+  std::vector<Entry> entries;
 };
 
 struct Yaml::Entry {

@@ -3,15 +3,15 @@
 #include "coordinator/store/store.sql.h"
 
 namespace hotgrid {
-namespace {
-
-// How long to wait for another process's transaction.
-constexpr int kBusyMillis = 60'000;
-
-}  // namespace
 
 Database::Database(const fs::path& path, int open_flags)
-    : connection_(path.native(), open_flags | SQLite::OPEN_NOMUTEX, kBusyMillis) {}
+    : connection_(path.native(), open_flags | SQLite::OPEN_NOMUTEX) {
+  SetPatience(kPatience);
+}
+
+void Database::SetPatience(Duration patience) {
+  connection_.setBusyTimeout(static_cast<int>(patience.count()));
+}
 
 int64_t Database::Intern(const std::string& text) {
   if (const auto known = names_.find(text); known != names_.end()) return known->second;

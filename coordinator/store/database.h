@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/duration.h"
 #include "common/files.h"
 
 namespace hotgrid {
@@ -24,7 +25,12 @@ struct Blob {
 // Arguments are bound in order to ?1, ?2...; an empty optional is NULL.
 class Database {
  public:
+  // How long a statement waits for another process's transaction, unless that is set otherwise.
+  static constexpr Duration kPatience = std::chrono::minutes(1);
+
   Database(const fs::path& path, int open_flags);
+
+  void SetPatience(Duration patience);
 
   // Any number of statements, without arguments.
   void RunScript(const char* sql) { connection_.exec(sql); }

@@ -39,7 +39,7 @@ int64_t AddSetup(Database& db, const proto::Setup& setup) {
   return *db.Value<int64_t>(sql::kAddSetup, Blob{setup.SerializeAsString()}, machine.id(),
                             machine.hostname(), machine.cpu(), machine.cores(),
                             machine.memory_bytes(), machine.kernel(), machine.os(),
-                            setup.jdk().build(), setup.dependencies());
+                            setup.jdk().build(), setup.build_jdk(), setup.dependencies());
 }
 
 }  // namespace

@@ -162,6 +162,7 @@ CREATE TABLE setup (
   kernel       TEXT NOT NULL,
   os           TEXT NOT NULL,
   jdk_build    TEXT NOT NULL,
+  build_jdk    TEXT NOT NULL,
   dependencies TEXT NOT NULL
 );
 

@@ -2,6 +2,9 @@
 
 #include <spdlog/spdlog.h>
 #include <sqlite3.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "common/digest.h"
 #include "common/error.h"
@@ -16,6 +19,19 @@ namespace {
 // As store.sql stamps them.
 constexpr int64_t kApplicationId = 1752134759;
 constexpr int64_t kFormatVersion = 1;
+
+constexpr Duration kMoment(1000);
+
+// Without opening it as a database, which might change it. The application id is at byte 68.
+bool IsStore(const fs::path& file) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return false;
+  // It may be open, and closing any descriptor of it would drop this process's locks.
+  if (fs::exists(file.native() + ".run/lock", ignored)) return true;
+  std::string header(72, '\0');
+  std::ifstream(file, std::ios::binary).read(header.data(), std::ssize(header));
+  return header.starts_with("SQLite format 3") && header.ends_with("hotg");
+}
 
 // For a step that SQLite may refuse without harm.
 void TryScript(Database& db, const char* sql) {
@@ -34,7 +50,37 @@ Store::Store(const fs::path& path) : path_(fs::weakly_canonical(fs::absolute(pat
 Store::Store(Store&&) noexcept = default;
 
 Store::~Store() {
-  if (db_ && lock_) TryScript(*db_, sql::kFinishWriting);
+  if (db_ && lock_) FinishWriting();
+}
+
+// The journal can be changed only while nobody is reading.
+void Store::StartWriting() {
+  for (const Duration patience : {kMoment, Database::kPatience}) {
+    try {
+      db_->SetPatience(patience);
+      db_->RunScript(sql::kStartWriting);
+      return db_->SetPatience(Database::kPatience);
+    } catch (const SQLite::Exception& error) {
+      if (error.getErrorCode() != SQLITE_BUSY) throw;
+      if (patience == kMoment) spdlog::info("waiting for a reader of {} to finish", path_.native());
+    }
+  }
+  throw Error("another program has a transaction open on {}; end it, and try again",
+              path_.native());
+}
+
+void Store::FinishWriting() {
+  try {
+    db_->SetPatience(kMoment);
+    if (db_->Value<bool>(sql::kCheckpoint).value()) {
+      spdlog::warn("another program is reading {0}; until it closes, copy {0}-wal along with it",
+                   path_.native());
+    }
+    db_->SetPatience({});
+    TryScript(*db_, sql::kFinishWriting);
+  } catch (const std::exception& error) {
+    spdlog::warn("{0}-wal still belongs to {0}: {1}", path_.native(), error.what());
+  }
 }
 
 bool Store::Connect() {
@@ -75,7 +121,13 @@ Store Store::OpenToWrite(const fs::path& path) {
   if (fs::exists(store.path_)) store.Connect();
   store.db_.reset();
 
-  fs::create_directories(store.RunFolder());
+  std::error_code refusal;
+  if (access(store.path_.c_str(), W_OK) != 0 && errno != ENOENT) {
+    refusal.assign(errno, std::generic_category());
+  } else {
+    fs::create_directories(store.RunFolder(), refusal);
+  }
+  if (refusal) throw InputError("cannot write the store {}: {}", path.native(), refusal.message());
   std::optional<FileLock> lock = FileLock::TryTake(store.RunFolder() / "lock");
   if (!lock) {
     throw Error("another hotgrid is writing to {}; `hotgrid status` shows its progress",
@@ -92,7 +144,7 @@ Store Store::OpenToWrite(const fs::path& path) {
       store.db_->Execute(sql::kAddExperiment, store.id_);
     });
   }
-  store.db_->RunScript(sql::kStartWriting);
+  store.StartWriting();
   return store;
 }
 
@@ -106,12 +158,11 @@ void Store::Discard() && {
 }
 
 bool Store::IsPartOfOne(const fs::path& path) {
-  for (const std::string_view suffix : {"", "-wal", "-shm", "-journal", ".run", ".recordings"}) {
+  for (const std::string_view suffix : {"-wal", "-shm", "-journal", ".run", ".recordings", ""}) {
     std::string_view name = path.native();
     if (!name.ends_with(suffix)) continue;
     name.remove_suffix(suffix.size());
-    std::error_code ignored;
-    if (fs::exists(fmt::format("{}.run/lock", name), ignored)) return true;
+    if (IsStore(name)) return true;
   }
   return false;
 }

@@ -23,7 +23,7 @@ class Store {
   // Creates the store if need be. Refuses where another process is writing it.
   static Store OpenToWrite(const fs::path& path);
 
-  // Whether the path is a store that has been written where it lies, or what it keeps beside it.
+  // Whether the path is a store, or what one keeps beside it.
   static bool IsPartOfOne(const fs::path& path);
 
   Store(Store&&) noexcept;
@@ -55,6 +55,8 @@ class Store {
 
   // Returns whether the file is empty, and so can become a store.
   bool Connect();
+  void StartWriting();
+  void FinishWriting();
 
   fs::path path_;
   std::string id_;

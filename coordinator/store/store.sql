@@ -13,9 +13,12 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA foreign_keys = ON;
 
+-- name: Checkpoint
+-- The first column is 1 if a reader kept it from finishing.
+PRAGMA wal_checkpoint(TRUNCATE);
+
 -- name: FinishWriting
 -- At rest a store is one file, which can be copied and opened from a read-only folder.
-PRAGMA busy_timeout = 0;
 PRAGMA journal_mode = DELETE;
 
 -- name: ReadOnly

@@ -41,8 +41,8 @@ WHERE c.standing = 'current';
 
 CREATE VIEW provenance AS
 SELECT c.name AS cell, r.number AS repeat, c.fingerprint, c.revision, c.forks, s.jdk_build,
-       n.text AS command, s.dependencies, s.machine, s.hostname, s.cpu, s.cores, s.memory_bytes,
-       s.kernel, s.os, run.version AS hotgrid_version, run.matrix
+       s.build_jdk, n.text AS command, s.dependencies, s.machine, s.hostname, s.cpu, s.cores,
+       s.memory_bytes, s.kernel, s.os, run.version AS hotgrid_version, run.matrix
 FROM cell c
 JOIN repeat r ON r.cell_id = c.id
 JOIN measurement m ON m.repeat_id = r.id

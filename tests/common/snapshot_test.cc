@@ -53,6 +53,14 @@ TEST_F(SnapshotTest, TheDigestFollowsContentNameAndModeAlone) {
   EXPECT_NE(before, Take());
 }
 
+TEST_F(SnapshotTest, ClassesComeOutOlderThanTheirSources) {
+  WriteFile(source / "z/A.class", "");
+  Take(folder.path() / "a.tar");
+  const fs::path copy = folder.path() / "copy";
+  RestoreSnapshot(folder.path() / "a.tar", copy);
+  EXPECT_LT(fs::last_write_time(copy / "z/A.class"), fs::last_write_time(copy / "src/Ä b.java"));
+}
+
 TEST_F(SnapshotTest, ALinkToAnEnclosingFolderIsRefused) {
   fs::create_symlink("..", source / "up");
   EXPECT_THAT(testing::ErrorOf([&] { Take(); }), ::testing::HasSubstr("a folder that holds it"));

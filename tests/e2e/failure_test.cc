@@ -92,6 +92,16 @@ TEST_F(Failing, ARecordingThatIsEmptyCutOffOrGone) {
   }
 }
 
+TEST_F(Failing, AJobThatKeepsKillingTheWorker) {
+  RunBad("source: planted, command: 'kill -9 $PPID'");
+  EXPECT_THAT(Attempts().back(), Failed("profile", "the worker died 6 times"));
+}
+
+TEST_F(Failing, AJvmThatLosesTheProfilerAmongOthers) {
+  RunBadCommand("java planted.Cpu 5 && JAVA_TOOL_OPTIONS=-Xmx64m java planted.Cpu 5");
+  EXPECT_THAT(Attempts().back(), Failed("profile", "lost its JAVA_TOOL_OPTIONS"));
+}
+
 TEST_F(Failing, AProfileWithoutProjectSamples) {
   RunBadCommand("java -version");
   EXPECT_THAT(Attempts(), ElementsAre(Failed("profile", "no project samples")));

@@ -17,18 +17,19 @@ constexpr char kGate[] = R"sh(cd "$LAB" && echo >>"$1.calls"
 touch reached && exec sleep 900)sh";
 
 struct Phase {
-  std::string name;
-  std::string gate;
+  const char* name;
+  const char* gate;
   int call;
 };
 
 // The JDK is first asked for by the coordinator. The tests first run unprofiled, so their third
 // run is the second repeat.
-const std::vector<Phase> kPhases = {{"jdk", "java", 2},
-                                    {"clone", "git", 1},
-                                    {"build", "mvn", 1},
-                                    {"test", "test", 1},
-                                    {"profile", "test", 3}};
+constexpr Phase kPhases[] = {{"jdk", "java", 2},
+                             {"clone", "git", 1},
+                             {"build", "mvn", 1},
+                             {"test", "test", 1},
+                             {"profile", "test", 3}};
+constexpr Phase kProfile = kPhases[4];
 
 class Interrupting : public Lab {
  protected:
@@ -55,14 +56,14 @@ class Interrupting : public Lab {
   }
 
   void StartAndCatchIn(const Phase& phase) {
-    WriteFile(Path(phase.gate + ".stop"), std::to_string(phase.call));
+    WriteFile(Path(fmt::format("{}.stop", phase.gate)), std::to_string(phase.call));
     const Descriptor log = Open(Path("log"), O_WRONLY | O_CREAT);
     coordinator_.emplace(ShellCommand("exec hotgrid run grid.yaml"),
                          Child::Streams{.out = log.get(), .err = log.get()});
     ASSERT_TRUE(testing::Eventually([&] {
       return coordinator_->EndsWithin({}) ||
              (fs::exists(Path("reached")) &&
-              Query("SELECT phase FROM attempts") == std::vector{phase.name});
+              Query("SELECT phase FROM attempts") == std::vector<std::string>{phase.name});
     }));
     ASSERT_FALSE(coordinator_->EndsWithin({})) << ReadFile(Path("log"));
   }
@@ -92,7 +93,7 @@ class Resuming : public Interrupting, public ::testing::WithParamInterface<Phase
     if (IsSkipped() || HasFatalFailure()) return;
     ASSERT_NO_FATAL_FAILURE(StartAndCatchIn(GetParam()));
     finished_ = Results();
-    ASSERT_EQ(finished_.size(), GetParam().name == "profile" ? 1 : 0);
+    ASSERT_EQ(finished_.size(), GetParam().call == kProfile.call ? 1 : 0);
   }
 
   void ExpectResumeToFinish() const {
@@ -100,7 +101,7 @@ class Resuming : public Interrupting, public ::testing::WithParamInterface<Phase
     EXPECT_THAT(Query("SELECT repeat FROM repeats"), ElementsAre("1", "2"));
     EXPECT_THAT(Results(), ::testing::IsSupersetOf(finished_));
     EXPECT_THAT(Query("SELECT phase, outcome FROM attempts"),
-                ElementsAre(GetParam().name + "|interrupted", "profile|done"));
+                ElementsAre(fmt::format("{}|interrupted", GetParam().name), "profile|done"));
   }
 
  private:
@@ -145,10 +146,10 @@ TEST_P(Resuming, AfterBothAreKilled) {
 }
 
 INSTANTIATE_TEST_SUITE_P(In, Resuming, ::testing::ValuesIn(kPhases),
-                         [](const auto& test) { return test.param.name; });
+                         [](const auto& test) { return std::string(test.param.name); });
 
 TEST_F(Interrupting, ARunningStoreCanBeReadAndNotRunAgain) {
-  ASSERT_NO_FATAL_FAILURE(StartAndCatchIn(kPhases.back()));
+  ASSERT_NO_FATAL_FAILURE(StartAndCatchIn(kProfile));
   EXPECT_THAT(Shell("hotgrid status --format csv").output, HasSubstr(",running,1,2,"));
   EXPECT_THAT(Shell("hotgrid logs gated/jfr/17/cpu").output, HasSubstr("running in phase profile"));
   EXPECT_THAT(Shell("hotgrid top gated/jfr/17/cpu").output, HasSubstr("gated.Work.spin()"));
@@ -159,7 +160,7 @@ TEST_F(Interrupting, ARunningStoreCanBeReadAndNotRunAgain) {
 }
 
 TEST_F(Interrupting, AnEditWithdrawsTheJobThatWasLeft) {
-  ASSERT_NO_FATAL_FAILURE(StartAndCatchIn(kPhases.back()));
+  ASSERT_NO_FATAL_FAILURE(StartAndCatchIn(kProfile));
   kill(Coordinator(), SIGKILL);
   Run(ReadFile(Path("grid.yaml")) + "forks: 2");
   EXPECT_THAT(Query("SELECT repeat, jvms FROM repeats"), ElementsAre("1|2", "2|2"));

@@ -114,6 +114,17 @@ TEST_F(Running, AutoForksComeOnceFromAPilotThatIsNotCounted) {
               ElementsAre("2|1|1"));
 }
 
+TEST_F(Running, APilotRunMayBeWithoutSamples) {
+  Run(R"(projects:
+  planted:
+    source: planted
+    build: javac -d . src/planted/Cpu.java
+    command: if mkdir "$LAB/first"; then java -version; else java planted.Cpu 10; fi
+forks: auto
+repeats: 1)");
+  EXPECT_THAT(Query("SELECT outcome FROM attempts"), ElementsAre("done", "done"));
+}
+
 TEST_F(Running, AJdkIsInstalledFromCondaForge) {
   REQUIRE_AVAILABLE(FindOnPath("micromamba") || FindOnPath("mamba") || FindOnPath("conda"),
                     "micromamba");

@@ -34,7 +34,9 @@ class Attempt {
         stop_(stop),
         shell_(EnvironmentOf(job, facilities.work), stop,
                {.set_measuring = [this](bool on) { reporter_.SetMeasuring(on); },
-                .warn = [this](const std::string& warning) { Warn(warning); }}) {}
+                .warn = [this](const std::string& warning) { Warn(warning); }}) {
+    if (job.pins().has_setup()) pinned_ = job.pins().setup();
+  }
 
   void Run() {
     Workspace workspace{.job = job_, .shell = shell_};
@@ -48,8 +50,7 @@ class Attempt {
 
     Enter("build");
     const std::unique_ptr<Workload> workload = BuildWorkload(workspace);
-    setup_.set_dependencies(workload->Dependencies());
-    CheckSetup();
+    if (workload->HasTests()) CheckDependencies(*workload);
     if (job_.repeats().empty()) return;
 
     proto::TestList tests = job_.pins().tests();
@@ -90,19 +91,32 @@ class Attempt {
     shell_.Note(fmt::format("{} in {}", workspace.jdk.build(), workspace.jdk.home()));
     *setup_.mutable_machine() = DescribeMachine();
     *setup_.mutable_jdk() = workspace.jdk;
+    setup_.set_build_jdk(workspace.build_jdk.build());
     // The dependencies are not known yet, and this much can stop the job before it builds.
     setup_.set_dependencies(job_.pins().setup().dependencies());
     CheckSetup();
   }
 
+  void CheckDependencies(const Workload& workload) {
+    setup_.set_dependencies(workload.Dependencies());
+    CheckSetup();
+  }
+
   void CheckSetup() const {
-    if (job_.pins().has_setup()) RequireSameSetup(job_.cell(), job_.pins().setup(), setup_);
+    if (pinned_) RequireSameSetup(job_.cell(), *pinned_, setup_);
   }
 
   // Scratch files take the state folder's disk, and are reached through a plain path in `alias`.
   void PrepareFolders(Workspace& workspace, const fs::path& alias) const {
+    // A worker that was killed has left its own.
+    std::error_code none;
+    if (const fs::path old = fs::read_symlink(facilities_.work / "alias", none); !none) {
+      fs::remove(old / "scratch", none);
+      fs::remove(old, none);
+    }
     RemoveTree(facilities_.work);
     fs::create_directories(facilities_.work / "scratch");
+    fs::create_directory_symlink(alias, facilities_.work / "alias");
     workspace.checkout = facilities_.work / "checkout";
     workspace.scratch = alias / "scratch";
     fs::create_directory_symlink(facilities_.work / "scratch", workspace.scratch);
@@ -115,7 +129,8 @@ class Attempt {
     repeat.set_number(number);
     repeat.set_started_unix_ms(UnixMillisNow());
     const Measurement measurement = workload.Measure(tests);
-    RequireSamples(measurement.profile, number);
+    CheckDependencies(workload);
+    if (!job_.is_pilot()) RequireSamples(measurement.profile, number);
 
     repeat.set_seconds(measurement.seconds);
     repeat.set_cpu_seconds(measurement.cpu_seconds);
@@ -127,6 +142,7 @@ class Attempt {
     for (const proto::Test& test : measurement.failed_tests) *repeat.add_failed_tests() = test;
     for (const fs::path& file : measurement.recordings) repeat.add_recordings(file.filename());
     reporter_.Record(std::move(event), measurement.recordings);
+    pinned_ = setup_;
   }
 
   void RequireSamples(const Profile& profile, uint32_t number) const {
@@ -136,7 +152,7 @@ class Attempt {
         "more to do, as `forks` does",
         number, Count(profile.Total().samples, "sample"));
     // Where an earlier repeat had some, this one was only unlucky.
-    if (job_.pins().has_setup() || number != job_.repeats(0)) throw Error("{}", cause);
+    if (pinned_) throw Error("{}", cause);
     throw InputError("{}", cause);
   }
 
@@ -146,6 +162,8 @@ class Attempt {
   std::stop_token stop_;
   Shell shell_;
   proto::Setup setup_;
+  // That of the cell's earlier repeats.
+  std::optional<proto::Setup> pinned_;
 };
 
 Ended Ending(Ended::Outcome outcome, const char* cause, bool job_over) {
@@ -190,8 +208,9 @@ Ended MakeAttempt(const Facilities& facilities, const proto::Job& job, Reporter&
 void RequireSameSetup(const std::string& cell, const proto::Setup& pinned,
                       const proto::Setup& now) {
   const auto refuse = [&](const std::string& difference, const char* remedy) {
-    throw InputError("{}. {}, or measure the whole cell again with `hotgrid run --restart {}`",
-                     difference, remedy, cell);
+    throw InputError(
+        "{}. {}, or measure the whole cell again with `hotgrid run MATRIX --restart {}`",
+        difference, remedy, cell);
   };
   const auto describe = [](const proto::Machine& machine) {
     return fmt::format("{} ({}, id {})", machine.hostname(), machine.cpu(), machine.id());
@@ -206,8 +225,13 @@ void RequireSameSetup(const std::string& cell, const proto::Setup& pinned,
                        pinned.jdk().build(), now.jdk().home(), now.jdk().build()),
            "Restore that build");
   }
+  if (pinned.build_jdk() != now.build_jdk()) {
+    refuse(fmt::format("the cell's first repeat was built by the JDK {}, and now it is {}",
+                       pinned.build_jdk(), now.build_jdk()),
+           "Restore that build");
+  }
   if (pinned.dependencies() != now.dependencies()) {
-    refuse("the build resolves other dependencies than it did for the cell's first repeat",
+    refuse("the workload has other libraries than it had in the cell's first repeat",
            "Restore them");
   }
 }

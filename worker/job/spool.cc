@@ -12,6 +12,10 @@ namespace {
 
 using Ended = proto::AttemptEnded;
 
+// A job that keeps killing the worker must not hold up those behind it.
+constexpr uint32_t kMostDeaths = 6;
+constexpr char kDied[] = "the worker died";
+
 // A missing file is an empty message.
 template <typename Message>
 Message ReadMessage(const fs::path& path) {
@@ -56,14 +60,20 @@ Spool::Spool(fs::path folder) : folder_(std::move(folder)) {
   }
   for (const std::string& id : JobIds()) {
     HeldJob& held = Held(id);
-    if (held.progress.attempt_is_open()) {
-      const bool finished = Remainder(held).repeats().empty();
-      Append(held, EndEvent(id, held.progress.attempts(),
-                            finished ? Ended::OUTCOME_DONE : Ended::OUTCOME_INTERRUPTED,
-                            finished ? "" : "the worker died"));
-    }
+    if (held.progress.attempt_is_open()) EndAfterDeath(held);
     ForgetIfSettled(held);
   }
+}
+
+void Spool::EndAfterDeath(const HeldJob& held) {
+  const auto end = [&](Ended::Outcome outcome, const std::string& cause) {
+    Record(EndEvent(held.job.id(), held.progress.attempts(), outcome, cause));
+  };
+  if (Remainder(held).repeats().empty()) return end(Ended::OUTCOME_DONE, "");
+  if (held.progress.deaths() + 1 < kMostDeaths) return end(Ended::OUTCOME_INTERRUPTED, kDied);
+  end(Ended::OUTCOME_FAILED,
+      fmt::format("{} {} times without finishing a repeat; the job may use up the machine's memory",
+                  kDied, kMostDeaths));
 }
 
 void Spool::Load(const fs::path& folder) {
@@ -175,11 +185,13 @@ void Spool::Apply(HeldJob& held, const proto::Event& event) {
   if (event.ended().outcome() == Ended::OUTCOME_FAILED) {
     progress.set_failures(progress.failures() + 1);
   }
+  if (event.ended().cause() == kDied) progress.set_deaths(progress.deaths() + 1);
 
   proto::Pins settled;
   if (event.has_tests_fixed()) *settled.mutable_tests() = event.tests_fixed();
   if (event.has_repeat()) {
     progress.set_repeats_done(progress.repeats_done() + 1);
+    progress.set_deaths(0);
     *settled.mutable_setup() = event.repeat().setup();
   }
   auto pins = ReadMessage<proto::Pins>(PinsPath(held.job));

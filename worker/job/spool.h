@@ -73,6 +73,7 @@ class Spool {
   HeldJob& Held(const std::string& id) { return jobs_.at(order_of_.at(id)); }
   HeldJob& Hold(uint64_t order, proto::Job job);
   void Load(const fs::path& folder);
+  void EndAfterDeath(const HeldJob& held);
   void Append(HeldJob& held, proto::Event event);
   void Apply(HeldJob& held, const proto::Event& event);
   void ForgetIfSettled(const HeldJob& held);

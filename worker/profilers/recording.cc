@@ -53,7 +53,9 @@ void CheckJvms(const std::vector<StartedJvm>& jvms, std::vector<Profiler::File> 
   for (const StartedJvm& jvm : jvms) {
     const auto file = std::ranges::find(files, jvm.pid, &Profiler::File::pid);
     if (file == files.end()) {
-      throw Error("{} left no recording: it halted, crashed or was killed", Describe(jvm));
+      throw Error(
+          "{} left no recording: it halted, crashed, was killed or lost its JAVA_TOOL_OPTIONS",
+          Describe(jvm));
     }
     files.erase(file);
   }
@@ -138,6 +140,18 @@ Recording::Recording(proto::Profiler profiler, proto::Jdk jdk, fs::path folder)
   for (std::string& option : ProfilerOf(profiler_).prepare(SetupOf(profiler_, jdk_, folder_))) {
     jvm_options_.push_back(std::move(option));
   }
+}
+
+std::vector<std::string> Recording::roll_call_options() const { return RollCallOptions(folder_); }
+
+std::set<fs::path> Recording::Libraries() const {
+  std::set<fs::path> libraries;
+  for (const StartedJvm& jvm : StartedJvms(folder_)) {
+    for (const fs::path& entry : jvm.code_path) {
+      if (entry.is_absolute()) libraries.insert(entry);
+    }
+  }
+  return libraries;
 }
 
 Profile Recording::Read() const {

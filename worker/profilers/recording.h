@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ class Recording {
 
   // They have no white space, so they also work in JAVA_TOOL_OPTIONS, for any number of JVMs.
   const std::vector<std::string>& jvm_options() const { return jvm_options_; }
+  // The part of them that only makes a JVM known to Read.
+  std::vector<std::string> roll_call_options() const;
 
   // Pools the files of all JVMs. Throws Error if one of them left none, or an empty or cut-off
   // one, and InputError if no JVM was started or one was not of the JDK asked for.
@@ -28,6 +31,8 @@ class Recording {
 
   // The profiler's own files, for keep_recordings.
   std::vector<fs::path> Files() const;
+  // What the JVMs had on their class and module paths by an absolute name.
+  std::set<fs::path> Libraries() const;
 
  private:
   proto::Profiler profiler_;

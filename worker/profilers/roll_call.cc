@@ -2,19 +2,35 @@
 
 #include <fmt/core.h>
 
+#include <pugixml.hpp>
+
 #include "common/text.h"
 #include "worker/profilers/profiler.h"
 
 namespace hotgrid {
 namespace {
 
-// The log is XML only once the JVM has closed it, so it is searched rather than parsed.
+// The log is XML only once the JVM has closed it, so an element is parsed on its own.
 std::string TextOf(std::string_view log, std::string_view element) {
   const std::string tag = fmt::format("<{}>", element);
   const size_t start = log.find(tag);
   const size_t end = log.find(fmt::format("</{}>", element), start);
   if (end == std::string_view::npos) return "";
-  return ValidUtf8(Trim(log.substr(start + tag.size(), end - start - tag.size())));
+  pugi::xml_document part;
+  part.load_buffer(log.data() + start, end + tag.size() + 1 - start);
+  return ValidUtf8(Trim(part.first_child().child_value()));
+}
+
+std::vector<fs::path> CodePath(std::string_view log) {
+  std::vector<fs::path> entries;
+  const std::string properties = TextOf(log, "properties");
+  for (const std::string_view line : Lines(properties)) {
+    if (!line.starts_with("java.class.path=") && !line.starts_with("jdk.module.path=")) continue;
+    for (const std::string_view entry : Split(line.substr(line.find('=') + 1), ':')) {
+      entries.emplace_back(entry);
+    }
+  }
+  return entries;
 }
 
 }  // namespace
@@ -29,7 +45,7 @@ std::vector<StartedJvm> StartedJvms(const fs::path& folder) {
   std::vector<StartedJvm> jvms;
   for (const auto& [path, pid] : FilesByPid(folder, "jvm-pid")) {
     const std::string log = ReadFile(path);
-    jvms.push_back({pid, TextOf(log, "release"), TextOf(log, "command")});
+    jvms.push_back({pid, TextOf(log, "release"), TextOf(log, "command"), CodePath(log)});
   }
   return jvms;
 }

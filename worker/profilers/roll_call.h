@@ -16,6 +16,8 @@ struct StartedJvm {
   std::string version;
   // Its main class and arguments.
   std::string command;
+  // Its class path and its module path.
+  std::vector<fs::path> code_path;
 };
 
 // They also unlock the JVM's diagnostic options for those that follow.

@@ -21,14 +21,18 @@ fs::path CheckOut(const proto::Job& job, const fs::path& archives, const fs::pat
     RestoreSnapshot(archives / job.archive(), checkout);
   }
 
+  const fs::path root = source.root().empty() ? checkout : checkout / source.root();
+  if (!fs::is_directory(root)) {
+    throw InputError("the commit {} has no folder \"{}\"", source.commit(), source.root());
+  }
   int number = 0;
   for (const std::string& patch : source.patches()) {
     const fs::path file = checkout.parent_path() / fmt::format("patch {}.diff", ++number);
     WriteFile(file, patch);
-    git.Apply(file, checkout);
+    git.Apply(file, root);
   }
 
-  fs::path project = source.subdir().empty() ? checkout : checkout / source.subdir();
+  fs::path project = source.subdir().empty() ? root : root / source.subdir();
   if (!fs::is_directory(project)) {
     throw InputError("the source has no folder \"{}\"; check `subdir`", source.subdir());
   }

@@ -1,15 +1,15 @@
 #include "worker/workload/command_workload.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
-#include "common/profile/class_file.h"
+#include "common/digest.h"
 #include "common/text.h"
 #include "worker/build/build_tool.h"
 #include "worker/build/diagnosis.h"
 #include "worker/workload/deadline.h"
 #include "worker/workload/meter.h"
+#include "worker/workload/program_code.h"
 #include "worker/workload/snapshot.h"
 
 namespace hotgrid {
@@ -23,71 +23,51 @@ Command ShellCommand(const Workspace& workspace, const std::string& text, const 
   return command;
 }
 
-// Each class file and jar, with the time when it was written.
-using CodeFiles = std::map<fs::path, fs::file_time_type>;
-
-CodeFiles FindCodeFiles(const fs::path& folder) {
-  CodeFiles files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    const fs::path extension = entry.path().extension();
-    if ((extension == ".class" || extension == ".jar") && entry.is_regular_file()) {
-      files[entry.path()] = entry.last_write_time();
-    }
-  }
-  return files;
-}
-
-// The jar itself, or the folder in which the class's package starts.
-fs::path ClassPathEntryOf(const fs::path& file) {
-  if (file.extension() == ".jar") return file;
-  fs::path folder = file.parent_path();
-  try {
-    const std::string name = ParseClassFile(ReadFile(file)).name;
-    for (auto depth = std::ranges::count(name, '.'); depth > 0; --depth) {
-      folder = folder.parent_path();
-    }
-  } catch (const InputError&) {
-    // No JVM can load it either, so it has no samples to claim.
-  }
-  return folder;
-}
-
-// Those of the code files that differ from `before` are the project's own.
-ClassPath ClassPathOf(const CodeFiles& now, const CodeFiles& before) {
-  std::set<fs::path> project;
-  std::set<fs::path> others;
-  for (const auto& [file, written] : now) {
-    const auto old = before.find(file);
-    const bool made = old == before.end() || old->second != written;
-    (made ? project : others).insert(ClassPathEntryOf(file));
-  }
-  return {{project.begin(), project.end()}, {others.begin(), others.end()}};
-}
-
-ClassPath Build(const Workspace& workspace) {
-  const std::string& build = workspace.job.recipe().project().build().command();
-  if (!build.empty()) {
+ProgramCode Build(const Workspace& workspace) {
+  const proto::Build& build = workspace.job.recipe().project().build();
+  ProgramCode code;
+  if (!build.command().empty()) {
     const CodeFiles before = FindCodeFiles(workspace.checkout);
-    RunBuildStep(workspace, "the build", ShellCommand(workspace, build, workspace.build_jdk));
-    return ClassPathOf(FindCodeFiles(workspace.checkout), before);
-  }
-  if (const std::unique_ptr<BuildTool> tool = FindBuildTool(workspace)) {
+    RunBuildStep(workspace, "the build",
+                 ShellCommand(workspace, build.command(), workspace.build_jdk));
+    code = SortCode(FindCodeFiles(workspace.checkout), before);
+  } else if (const std::unique_ptr<BuildTool> tool = FindBuildTool(workspace)) {
     Built built = tool->Build(Goal::kPackage);
-    return {std::move(built.main_classes), std::move(built.libraries)};
+    return {.own = std::move(built.main_classes), .untouched = std::move(built.libraries)};
+  } else {
+    code = SortCode(FindCodeFiles(workspace.project), {});
   }
-  return ClassPathOf(FindCodeFiles(workspace.project), {});
+
+  std::vector<std::string> jars;
+  for (const fs::path& entry : code.own) {
+    if (entry.extension() == ".jar") jars.push_back(entry.filename());
+  }
+  if (jars.size() > 1 && jars.size() == code.own.size() &&
+      workspace.job.attribution().packages().empty()) {
+    workspace.shell.Warn(fmt::format(
+        "all of {} count as the project's own code; `packages` narrows that", Join(jars, ", ")));
+  }
+  return code;
+}
+
+ClassPath ClassPathOf(const ProgramCode& code, const proto::Jdk& jdk) {
+  ClassPath class_path{code.own, code.fetched, jdk.home()};
+  std::ranges::copy(code.untouched, std::back_inserter(class_path.others));
+  return class_path;
 }
 
 class CommandWorkload : public Workload {
  public:
-  CommandWorkload(const Workspace& workspace, const ClassPath& class_path)
+  CommandWorkload(const Workspace& workspace, const ProgramCode& code)
       : workspace_(workspace),
-        libraries_(class_path.others),
-        labeller_(class_path),
+        fetched_(DigestOfClasses(code.fetched)),
+        libraries_(code.untouched.begin(), code.untouched.end()),
+        labeller_(ClassPathOf(code, workspace.jdk)),
         snapshot_(workspace.checkout, workspace.scratch / "snapshot") {}
 
   std::string Dependencies() const override {
-    return DigestOfLibraries(libraries_, workspace_.checkout);
+    return DigestOf(fetched_ +
+                    DigestOfLibraries({libraries_.begin(), libraries_.end()}, workspace_.checkout));
   }
 
   bool HasTests() const override { return false; }
@@ -108,6 +88,7 @@ class CommandWorkload : public Workload {
       if (!outcome.exit.ok()) {
         throw Error("the command {}: {}", outcome.exit.Describe(), CauseIn(outcome.output));
       }
+      libraries_.merge(recording.Libraries());
       meter.Add(recording, recording.Read(), outcome.exit);
     }
     return std::move(meter).Finish(labeller_);
@@ -116,12 +97,16 @@ class CommandWorkload : public Workload {
  private:
   Command Profiled(const Recording& recording) const {
     const proto::Project& project = workspace_.job.recipe().project();
-    std::vector<std::string> options = recording.jvm_options();
-    for (const proto::Variable& variable : project.env()) {
-      if (variable.name() == kOptionsVariable) options.insert(options.begin(), variable.value());
-    }
     Command command = ShellCommand(workspace_, project.workload().command(), workspace_.jdk);
-    command.env[kOptionsVariable] = Join(options, " ");
+    const auto add = [&](const char* name, std::vector<std::string> options) {
+      for (const proto::Variable& variable : project.env()) {
+        if (variable.name() == name) options.insert(options.begin(), variable.value());
+      }
+      command.env[name] = Join(options, " ");
+    };
+    add(kOptionsVariable, recording.jvm_options());
+    // A JVM from which the command takes the first variable is then still noticed.
+    add("_JAVA_OPTIONS", recording.roll_call_options());
     return command;
   }
 
@@ -132,7 +117,8 @@ class CommandWorkload : public Workload {
   }
 
   const Workspace& workspace_;
-  std::vector<fs::path> libraries_;
+  std::string fetched_;
+  std::set<fs::path> libraries_;
   Labeller labeller_;
   FolderSnapshot snapshot_;
 };
@@ -140,9 +126,7 @@ class CommandWorkload : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> BuildCommandWorkload(const Workspace& workspace) {
-  ClassPath class_path = Build(workspace);
-  class_path.jdk_home = workspace.jdk.home();
-  return std::make_unique<CommandWorkload>(workspace, class_path);
+  return std::make_unique<CommandWorkload>(workspace, Build(workspace));
 }
 
 }  // namespace hotgrid

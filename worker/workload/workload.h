@@ -63,7 +63,7 @@ class Workload {
   virtual ~Workload() = default;
 
   // A digest of the libraries that it runs with, the same for every build that resolves the same
-  // ones, in whichever folder.
+  // ones, in whichever folder. A command's are known only once it has been measured.
   virtual std::string Dependencies() const = 0;
 
   // Whether it consists of tests, so that FixTests applies.

@@ -36,6 +36,13 @@ TEST_F(Top, ACellsNameMayLookLikeAFiles) {
   EXPECT_THAT(Refusal({"top", "run.jfr"}), HasSubstr("there is no file run.jfr"));
 }
 
+TEST_F(Top, APackageIsReadAsInAMatrix) {
+  AddMeasuredCell("a/jfr/8/cpu", {testing::SmallProfile()});
+  EXPECT_EQ(Csv({"top", "a/jfr/8/cpu", "--package", "java.*"}).at(0).at("samples"), "12");
+  EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--package", "a/b"}), HasSubstr("not a package"));
+  EXPECT_EQ(Hotgrid({"top", "a/jfr/8/cpu", "--package", "absent"}).exit.status, 1);
+}
+
 TEST_F(Top, BoundsTheSpeedUpByTheShareOfAllStacks) {
   AddMeasuredCell("a/jfr/8/cpu", {testing::SmallProfile()});
   const CsvRow first = Csv({"top", "a/jfr/8/cpu"}).at(0);

@@ -109,6 +109,7 @@ TEST(Matrix, KeysThatWouldHaveNoEffectAreRefused) {
               HasSubstr("no effect beside `build`"));
   EXPECT_THAT(Fault("build: y"), HasSubstr("needs a `command`"));
   EXPECT_THAT(Fault("command: x", "isolation: class"), HasSubstr("is for tests"));
+  EXPECT_THAT(Fault("command: x", "timeouts: {test: 1m}"), HasSubstr("is for tests"));
   EXPECT_THAT(Fault("", "metrics: memory\nprofilers: {jfr: {interval: 5ms}}"),
               HasSubstr("not measured"));
 }

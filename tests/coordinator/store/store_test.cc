@@ -1,5 +1,7 @@
 #include "coordinator/store/store.h"
 
+#include <SQLiteCpp/Database.h>
+
 #include "common/digest.h"
 #include "common/error.h"
 #include "coordinator/store/jobs.h"
@@ -137,6 +139,19 @@ TEST_F(StoreTest, OneWriterAtATimeWhateverThePathsSpelling) {
   EXPECT_THAT(ErrorOf([&] { Store::OpenToWrite(folder.path() / "link.db"); }),
               HasSubstr("another hotgrid is writing"));
   EXPECT_TRUE(Store::OpenToRead(path).IsBeingWritten());
+}
+
+TEST_F(StoreTest, TheFileAloneIsWholeAfterARunThoughAReaderHasItOpen) {
+  Plan(1);
+  const SQLite::Database reader(path.native());
+  ASSERT_TRUE(reader.tableExists("cell"));
+  Commit(NewJob(), 1, RepeatEvent(1));
+  {
+    const Store finished = std::move(store);
+  }
+  fs::copy(path, folder.path() / "copy.db");
+  EXPECT_THAT(testing::Query(folder.path() / "copy.db", "SELECT repeat FROM repeats"),
+              ElementsAre("1"));
 }
 
 TEST(Store, WhatIsNotOursToOpenIsRefusedUntouched) {

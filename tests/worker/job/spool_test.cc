@@ -62,6 +62,23 @@ TEST_F(SpoolTest, ACrashEndsTheAttemptAndKeepsItsRepeats) {
   EXPECT_EQ(spool->Find("a")->progress.failures(), 0U);
 }
 
+TEST_F(SpoolTest, AJobThatKeepsKillingTheWorkerFailsUnlessItGetsOn) {
+  spool->Add(Job("a", 1, {1, 2}));
+  const auto die = [&](int times) {
+    for (int i = 0; i < times; ++i) {
+      Record("a", testing::PhaseEvent("build"));
+      Crash();
+    }
+  };
+  die(5);
+  Record("a", RepeatEvent(1));
+  die(5);
+  EXPECT_FALSE(spool->Find("a")->progress.is_over());
+  die(1);
+  EXPECT_EQ(spool->FirstNotOver(), nullptr);
+  EXPECT_EQ(spool->Find("a")->progress.failures(), 1U);
+}
+
 TEST_F(SpoolTest, ALateCopyOfAFinishedJobIsNotRunAgain) {
   spool->Add(Job("a", 1, {1}));
   Record("a", EndEvent(Ended::OUTCOME_DONE, true));
