@@ -19,10 +19,11 @@ fs::path RootOf(const fs::path& class_file) {
     for (auto depth = std::ranges::count(name, '.'); depth > 0; --depth) {
       folder = folder.parent_path();
     }
+    return folder;
   } catch (const InputError&) {
     // No JVM can load it either, so it has no samples to claim.
+    return folder;
   }
-  return folder;
 }
 
 bool HasAny(const fs::path& jar, const std::set<std::string>& entries) {

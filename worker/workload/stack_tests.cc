@@ -1,6 +1,7 @@
 #include "worker/workload/stack_tests.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "common/profile/class_library.h"
 #include "common/text.h"
@@ -25,8 +26,8 @@ struct Namesakes {
 std::optional<uint32_t> TestOf(const Stack& stack, const Profile& profile,
                                const std::map<std::string, Namesakes>& by_method) {
   bool called_by_reflection = false;
-  for (auto frame = stack.frames.rbegin(); frame != stack.frames.rend(); ++frame) {
-    const Method& method = profile.MethodAt(*frame);
+  for (const uint32_t frame : std::views::reverse(stack.frames)) {
+    const Method& method = profile.MethodAt(frame);
     if (const auto found = by_method.find(method.name); found != by_method.end()) {
       const auto& [declared, inherited] = found->second;
       const auto own = declared.find(method.class_name);

@@ -42,7 +42,8 @@ Project::Project(const std::string& fixture) : checkout_(folder_.path() / "a che
 }
 
 Project::~Project() {
-  if (!shell_ || !(::testing::Test::HasFailure() || std::uncaught_exceptions() > 0)) return;
+  const bool failed = ::testing::Test::HasFailure() || std::uncaught_exceptions() > 0;
+  if (!shell_ || !failed) return;
   Log excerpt(20'000);
   excerpt.Append(shell_->log());
   std::cerr << excerpt.Text();
