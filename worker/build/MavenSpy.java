@@ -110,10 +110,10 @@ public final class MavenSpy extends AbstractEventSpy {
 
   private void warnOfDifferences(MavenMojo mojo) throws Exception {
     String forkMode = mojo.get("forkMode");
-    boolean forks = !mojo.get("forkCount").equals("0") && !forkMode.matches("never|none");
-    if (!forks) {
-      report.write(
-          "warning", "the build runs its tests in Maven's own JVM; here they get a new one");
+    if (!forks(mojo)) {
+      report.write("warning",
+          "the build runs its tests in Maven's own JVM; here they get a new one, without Maven's "
+              + "JVM options");
     } else if (mojo.get("reuseForks").equals("false") || forkMode.matches("always|pertest")) {
       report.write("jvm-per-class");
     }
@@ -121,7 +121,13 @@ public final class MavenSpy extends AbstractEventSpy {
     if (severalForks || !mojo.get("parallel").matches("|none|false")) report.write("parallel");
   }
 
-  private void useOneFork(MavenMojo mojo, String java) {
+  private static boolean forks(MavenMojo mojo) throws Exception {
+    return !mojo.get("forkCount").equals("0") && !mojo.get("forkMode").matches("never|none");
+  }
+
+  private void useOneFork(MavenMojo mojo, String java) throws Exception {
+    // Without a fork, Surefire ignores it.
+    if (!forks(mojo)) mojo.remove("argLine");
     mojo.set("jvm", java);
     mojo.set("forkMode", "once");
     mojo.set("forkCount", "1");

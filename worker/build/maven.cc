@@ -20,6 +20,24 @@ namespace {
 // For a build that refuses the installed Maven. It runs on JDK 8 and later.
 constexpr std::string_view kRecentMaven = "3.9.12";
 
+bool IsListener(const Record& setting) { return setting[0] == "listener"; }
+
+// Without suite files, Surefire's provider for TestNG also runs the classes of JUnit.
+std::optional<Suite> JunitBesideTestNg(Suite suite) {
+  const auto is_junit = [](const fs::path& jar) {
+    return jar.filename().native().starts_with("junit-4.");
+  };
+  const auto is_suite_file = [](const Record& setting) { return setting[0] == "suite-file"; };
+  if (suite.framework != "TestNg" || std::ranges::none_of(suite.Libraries(), is_junit) ||
+      std::ranges::any_of(suite.settings, is_suite_file)) {
+    return std::nullopt;
+  }
+  suite.framework = "Junit4";
+  suite.is_extra = true;
+  std::erase_if(suite.settings, IsListener);
+  return suite;
+}
+
 // Maven runs with MavenSpy.java as an extension. To capture a suite, the spy makes Surefire fork
 // surefire-java.sh instead of a JVM.
 class Maven : public BuildTool {
@@ -169,13 +187,17 @@ class Maven : public BuildTool {
   }
 
   // An execution without test classes has no fork.
-  static std::vector<Suite> ReadForks(const std::vector<Suite>& executions,
-                                      const std::map<std::string, fs::path>& captures) {
+  std::vector<Suite> ReadForks(const std::vector<Suite>& executions,
+                               const std::map<std::string, fs::path>& captures) const {
     std::vector<Suite> suites;
     for (const Suite& execution : executions) {
       for (const fs::path& fork : ListFolder(captures.at(execution.name))) {
         if (!fork.filename().native().starts_with("fork-")) continue;
-        suites.push_back(ReadSurefireFork(fork, execution));
+        const Suite suite = suites.emplace_back(ReadSurefireFork(fork, execution));
+        if (std::optional<Suite> junit = JunitBesideTestNg(suite)) suites.push_back(*junit);
+        if (suite.framework == "JunitPlatform" && std::ranges::any_of(suite.settings, IsListener)) {
+          workspace_.shell.Warn("Surefire's `listener` is not called on the JUnit Platform");
+        }
       }
     }
     return suites;

@@ -35,7 +35,8 @@ abstract class Framework {
     return Modifier.isAbstract(type.getModifiers());
   }
 
-  private void visit(String name, boolean listing) {
+  /** Lists or runs one class, and reports its failure. */
+  final void visit(String name, boolean listing) {
     journal.enter(name);
     try {
       if (listing) {

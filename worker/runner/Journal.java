@@ -64,6 +64,11 @@ final class Journal {
     write("skipped", test, reason);
   }
 
+  /** The framework cannot run the test without another, which was not asked for. */
+  void needs(TestId test, TestId other) {
+    write("needs", test, other.className + "." + other.method);
+  }
+
   /** Something outside any test failed, such as the loading or the set-up of a class. */
   void broken(String root, Throwable cause) {
     Throwable first = cause;

@@ -75,10 +75,11 @@ final class Junit4 extends Framework {
         == Object.class.getMethods().length + (Junit3.suiteMethod(type) == null ? 0 : 1);
   }
 
-  private static boolean hasTests(Class<?> candidate) {
+  private boolean hasTests(Class<?> candidate) {
+    boolean bySuiteMethod = !plan.values("ignore").contains("suite-methods");
     if (candidate.isAnnotationPresent(RunWith.class)
         || junit.framework.Test.class.isAssignableFrom(candidate)
-        || Junit3.suiteMethod(candidate) != null) {
+        || (bySuiteMethod && Junit3.suiteMethod(candidate) != null)) {
       return true;
     }
     for (Class<?> type = candidate; type != null; type = type.getSuperclass()) {

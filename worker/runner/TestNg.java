@@ -1,7 +1,9 @@
 package hotgrid;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.testng.IInvokedMethod;
 import org.testng.IInvokedMethodListener;
 import org.testng.IMethodInstance;
@@ -33,20 +35,16 @@ final class TestNg extends Framework {
     if (!isAbstract(candidate) && !candidate.isAnonymousClass()) classes.add(candidate);
   }
 
+  /** Any class may set up the suite, make another class, or have a test that others depend on. */
   @Override
   void run() throws Exception {
-    if (plan.candidates.containsAll(plan.roots)) {
-      super.run();
-    } else {
-      // Any of the candidates may be the factory that makes the class.
-      super.list();
-    }
+    for (String candidate : plan.candidates) visit(candidate, false);
     start();
   }
 
   @Override
   void run(Class<?> root) {
-    classes.add(root);
+    list(root);
   }
 
   private void start() throws Exception {
@@ -110,19 +108,45 @@ final class TestNg extends Framework {
       for (IMethodInstance each : all) {
         if (plan.tests.contains(idOf(each.getMethod()))) kept.add(each);
       }
-      for (int i = 0; i < kept.size(); i++) {
-        for (IMethodInstance each : all) {
-          if (needs(kept.get(i).getMethod(), each.getMethod()) && !kept.contains(each)) {
-            kept.add(each);
-          }
+      Set<TestId> reported = new HashSet<>();
+      for (IMethodInstance chosen : new ArrayList<>(kept)) {
+        for (IMethodInstance needed : needsOf(chosen, all)) {
+          if (!kept.contains(needed)) kept.add(needed);
+          TestId id = idOf(needed.getMethod());
+          if (!plan.tests.contains(id) && reported.add(id))
+            journal.needs(idOf(chosen.getMethod()), id);
         }
       }
       return kept;
     }
 
+    /** The test itself, and all that it depends on, however indirectly. */
+    private List<IMethodInstance> needsOf(IMethodInstance test, List<IMethodInstance> all) {
+      List<IMethodInstance> found = new ArrayList<>();
+      found.add(test);
+      for (int i = 0; i < found.size(); i++) {
+        for (IMethodInstance each : all) {
+          if (needs(found.get(i).getMethod(), each.getMethod()) && !found.contains(each)) {
+            found.add(each);
+          }
+        }
+      }
+      return found;
+    }
+
+    /** TestNG qualifies a plain name with a class, and leaves a pattern as it is. */
+    private boolean isNamed(ITestNGMethod method, String name) {
+      if (method.getMethodName().matches(name)) return true;
+      for (Class<?> type = method.getRealClass(); type != null; type = type.getSuperclass()) {
+        String qualified = type.getName() + "." + method.getMethodName();
+        if (qualified.equals(name) || qualified.matches(name)) return true;
+      }
+      return false;
+    }
+
     private boolean needs(ITestNGMethod test, ITestNGMethod other) {
-      for (String method : test.getMethodsDependedUpon()) {
-        if (("." + method).endsWith("." + other.getMethodName())) return true;
+      for (String name : test.getMethodsDependedUpon()) {
+        if (isNamed(other, name)) return true;
       }
       for (String pattern : test.getGroupsDependedUpon()) {
         for (String group : other.getGroups()) {

@@ -49,6 +49,8 @@ class JournalParser {
       test_ = test;
     } else if (kind == "failed") {
       journal_.failed.insert(test);
+    } else if (kind == "needs") {
+      journal_.needed_by.try_emplace(detail, test);
     } else if (kind == "skipped") {
       journal_.skipped.try_emplace(test, detail);
       if (test_ == test && entry->second > 0) --entry->second;

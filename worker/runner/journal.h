@@ -39,6 +39,7 @@ struct TestId {
 //   start TEST, end             around a test, with a further start for each invocation
 //   failed TEST
 //   skipped TEST REASON         also takes back a start of the same test just before
+//   needs TEST NAME             another test, not asked for, runs for its sake
 //   broken ROOT CAUSE           a failure outside any test
 //   parallel                    the build runs tests in parallel, but we do not
 //   overlap                     two tests ran at once all the same
@@ -50,6 +51,8 @@ struct Journal {
   std::set<TestId> started;
   std::set<TestId> failed;
   std::map<TestId, std::string> skipped;
+  // By the name of a test that was not asked for: one that it runs for.
+  std::map<std::string, TestId> needed_by;
   // By root, which is empty where the framework itself failed.
   std::map<std::string, std::string> broken;
   // The test, or else the class, that was under way at the end.

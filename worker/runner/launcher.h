@@ -36,6 +36,8 @@ struct Suite {
   std::vector<Record> settings;
   // The build's filter on test methods, where it has one.
   std::function<bool(const TestId&)> selects;
+  // It is a second look at another suite's classes, and may well find nothing.
+  bool is_extra = false;
 
   // Both paths, in the order in which a JVM looks.
   std::vector<fs::path> Libraries() const {

@@ -35,7 +35,8 @@ std::optional<uint32_t> TestOf(const Stack& stack, const Profile& profile,
         return inherited.empty() ? std::optional(own->second) : std::nullopt;
       }
       if (called_by_reflection && !IsReflection(method) && !inherited.empty()) {
-        return inherited.size() == 1 ? std::optional(*inherited.begin()) : std::nullopt;
+        return inherited.size() == 1 && !stack.test ? std::optional(*inherited.begin())
+                                                    : std::nullopt;
       }
     }
     called_by_reflection = IsReflection(method);
@@ -67,19 +68,23 @@ TestFrames::TestFrames(const Suite& suite, const std::vector<TestId>& tests)
 }
 
 void TestFrames::Credit(const std::set<TestId>& ran, Profile& profile) const {
-  profile.tests.clear();
   std::map<std::string, uint32_t> indexes;
+  for (const std::string& marked : profile.tests) indexes.emplace(marked, indexes.size());
   std::map<std::string, Namesakes> by_method;
   for (const TestId& test : ran) {
-    const auto [entry, is_new] = indexes.try_emplace(test.Name(), profile.tests.size());
-    if (is_new) profile.tests.push_back(ValidUtf8(test.Name() + name_suffix_));
+    const auto [entry, is_new] =
+        indexes.try_emplace(ValidUtf8(test.Name() + name_suffix_), profile.tests.size());
+    if (is_new) profile.tests.push_back(entry->first);
     if (inherited_.contains(test)) {
       by_method[test.method].inherited.insert(entry->second);
     } else {
       by_method[test.method].declared[test.class_name] = entry->second;
     }
   }
-  for (Stack& stack : profile.stacks) stack.test = TestOf(stack, profile, by_method);
+  for (Stack& stack : profile.stacks) {
+    if (stack.test && stack.truncated) continue;
+    if (const auto test = TestOf(stack, profile, by_method)) stack.test = test;
+  }
 }
 
 }  // namespace hotgrid

@@ -7,7 +7,7 @@
 #include "common/profile/profile.h"
 #include "worker/runner/launcher.h"
 
-// Gives stacks their tests where the recording does not say which test was running.
+// Gives stacks their tests where the recording does not say which test was running, or misleads.
 
 namespace hotgrid {
 
@@ -21,7 +21,8 @@ class TestFrames {
   TestFrames(const Suite& suite, const std::vector<TestId>& tests);
 
   // Gives each stack the test, of those that ran, whose method is nearest to its root. It gets none
-  // if there is no such method, or if several tests may have inherited it.
+  // if there is no such method, or if several tests may have inherited it. A stack that has a test
+  // keeps it, unless it is plainly another's, as on a thread that outlived its time limit.
   void Credit(const std::set<TestId>& ran, Profile& profile) const;
 
  private:

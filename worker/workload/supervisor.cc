@@ -42,7 +42,11 @@ Ending Supervisor::Run(Launch launch) {
     shell.Warn("some tests start others in parallel, so a sample may go to the wrong test");
   }
   if (journal.running) {
-    ending.fault = {*journal.running, ReasonFor(*journal.running, outcome.exit)};
+    Fault fault{*journal.running, ReasonFor(*journal.running, outcome.exit)};
+    if (const auto by = journal.needed_by.find(fault.test.Name()); by != journal.needed_by.end()) {
+      fault = {by->second, fmt::format("depends on {}, which {}", by->first, fault.reason)};
+    }
+    ending.fault = fault;
   } else if (!journal.done || outcome.exit.timed_out || outcome.exit.signal != 0) {
     ThrowFailure(fmt::format("outside any test, the JVM for {}", launch.suite.name), outcome);
   }

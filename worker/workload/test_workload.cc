@@ -81,7 +81,6 @@ class Repeat {
   }
 
   void CreditTests(Part& part, const std::set<TestId>& ran, Profile& profile) const {
-    if (marks_tests_) return;
     if (isolation_ == proto::Workload::ISOLATION_METHOD && ran.size() == 1) {
       return CreditAllTo(ran.begin()->Name() + part.suite.NameSuffix(), profile);
     }

@@ -43,7 +43,9 @@ class Trial {
     }
     AddUnusableClasses(ending.journal, findings);
     AddTests(ending.journal, findings);
-    if (findings.tests.empty()) workspace_.shell.Warn("no tests were found in " + suite.name);
+    if (findings.tests.empty() && !suite.is_extra) {
+      workspace_.shell.Warn("no tests were found in " + suite.name);
+    }
     return findings;
   }
 
@@ -93,8 +95,8 @@ class Trial {
       if (findings.suite.selects && !findings.suite.selects(test)) continue;
       if (findings.left_out.contains(test)) continue;
       findings.tests.push_back(test);
-      const bool included = Matches(settings_.include_tests(), test);
-      const bool excluded = Matches(settings_.exclude_tests(), test);
+      const bool included = Matches(settings_.include_tests(), findings.suite, test);
+      const bool excluded = Matches(settings_.exclude_tests(), findings.suite, test);
       if (listing.skipped.contains(test) && !listing.started.contains(test)) {
         findings.left_out[test] = listing.skipped.at(test);
       } else if (!included && !settings_.include_tests().empty()) {
@@ -107,10 +109,18 @@ class Trial {
     }
   }
 
-  bool Matches(const google::protobuf::RepeatedPtrField<std::string>& globs, const TestId& test) {
+  bool Matches(const google::protobuf::RepeatedPtrField<std::string>& globs, const Suite& suite,
+               const TestId& test) {
+    // A nested class that was inherited also goes by the name of the class that runs it.
+    TestId as_run = test;
+    if (const size_t inner = test.class_name.find('$'); inner != std::string::npos &&
+                                                        suite.framework == "JunitPlatform" &&
+                                                        !test.class_name.starts_with(test.root)) {
+      as_run.class_name.replace(0, inner, test.root);
+    }
     bool any = false;
     for (const std::string& glob : globs) {
-      if (!MatchesGlob(glob, test.Name())) continue;
+      if (!MatchesGlob(glob, test.Name()) && !MatchesGlob(glob, as_run.Name())) continue;
       used_globs_.insert(glob);
       any = true;
     }
