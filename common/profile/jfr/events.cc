@@ -27,6 +27,10 @@ constexpr std::array kSampleEvents = {
 // Our test runner commits it when a test starts and ends.
 constexpr std::string_view kTestEvent = "hotgrid.Test";
 
+// An event whose size is damaged hides those that follow it. Most that we pass over are too short
+// to hide much, and are not worth the time to check.
+constexpr size_t kLongestUnchecked = 48;
+
 // An event of the JDK without its prefix, which was longer in Oracle's 9 and 10. Else empty.
 std::string_view JdkEventName(std::string_view name) {
   for (const std::string_view prefix : {"jdk.", "com.oracle.jdk."}) {
@@ -81,6 +85,9 @@ class Collector {
         ++findings_.odd_events;
       } else if (const Plan& plan = PlanOf(*type); plan.action != Plan::kPass) {
         Take(*type, plan, event);
+      } else if (event.left() > kLongestUnchecked) {
+        ReadValues(event, *type, values_);
+        if (event.left() > 0) ++findings_.odd_events;
       }
     });
   }

@@ -118,6 +118,7 @@ TEST(Jfr, SaysWhenSamplesAreMissing) {
   for (const auto& [warning, content] : std::map<std::string, std::string>{
            {"lost 4096 bytes", WithOneSample().DataLoss(4096).Bytes()},
            {"does not fit 1 event", WithOneSample().UndescribedEvent().Bytes()},
+           {"may be damaged", WithOneSample().OverlongEvent().Bytes()},
            {"had not finished", WithOneSample({.finished = false}).Bytes() + "later events"}}) {
     const Recorded recorded = ReadContent(content);
     EXPECT_EQ(WeightsOf(recorded.profile), (Weights{{"f", 1}}));

@@ -142,6 +142,8 @@ JfrWriter& JfrWriter::DataLoss(uint64_t bytes) { return Add(kDataLoss, {0, bytes
 
 JfrWriter& JfrWriter::UndescribedEvent() { return Add(kUndescribed, {0}); }
 
+JfrWriter& JfrWriter::OverlongEvent() { return Add(kAllocationSample, std::vector<uint64_t>(60)); }
+
 JfrWriter& JfrWriter::Test(uint64_t time, const std::string& name, Encoding encoding) {
   const std::string text =
       encoding == kPooled ? static_cast<char>(kPooled) + Integer(Constant(kString, String(name)))

@@ -29,6 +29,8 @@ class JfrWriter {
   JfrWriter& AllocationSample(uint64_t stack, uint64_t weight);
   JfrWriter& DataLoss(uint64_t bytes);
   JfrWriter& UndescribedEvent();
+  // An AllocationSample with bytes past its fields, as where a damaged size takes in other events.
+  JfrWriter& OverlongEvent();
   // Each byte of `name` is one unit of the encoding.
   JfrWriter& Test(uint64_t time, const std::string& name, Encoding encoding = kUtf8);
 
