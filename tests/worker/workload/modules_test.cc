@@ -103,6 +103,21 @@ TEST_F(Modules, RunOneMethodAtATime) {
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("next.NextTest also runs tests")));
 }
 
+TEST_F(Modules, AnInheritedNestedTestGoesByItsHeirsNameToo) {
+  const fs::path folder = project.checkout() / "jupiter/src/test/java/fixture";
+  WriteFile(folder / "Base.java",
+            "package fixture; import org.junit.jupiter.api.*;"
+            "abstract class Base { @Nested class In { @Test void deep() {} } }");
+  for (const std::string heir : {"ATest", "BTest"}) {
+    WriteFile(folder / (heir + ".java"), "package fixture; class " + heir + " extends Base {}");
+  }
+  project.build().add_args("--projects=jupiter");
+  project.workload().add_include_tests("fixture.BTest*");
+  const proto::TestList tests = project.Build().FixTests();
+  ASSERT_THAT(Names(tests.tests()), ElementsAre("fixture.Base$In.deep [jupiter]"));
+  EXPECT_EQ(tests.tests(0).root(), "fixture.BTest");
+}
+
 TEST_F(Modules, MavenCanLaunchTheTestsItself) {
   project.build().add_args("--projects=jupiter");
   EXPECT_THAT(ExpectTheToolToRunJupiter().commands, ElementsAre(HasSubstr("mvn ")));
