@@ -166,7 +166,12 @@ bool HasOnlySshUser(std::string_view url) {
 std::string WithoutCredentials(std::string url) {
   const std::string_view credentials = UrlCredentials(url);
   if (!credentials.empty()) url.erase(credentials.data() - url.data(), credentials.size() + 1);
-  return url.starts_with("http") ? url.substr(0, url.find_first_of("?#")) : url;
+  return WithoutQuery(url);
+}
+
+std::string WithoutQuery(const std::string& url) {
+  const bool is_path = url.find("://") == std::string::npos || url.starts_with("file://");
+  return is_path ? url : url.substr(0, url.find_first_of("?#"));
 }
 
 }  // namespace hotgrid

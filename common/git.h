@@ -52,5 +52,7 @@ bool HasOnlySshUser(std::string_view url);
 
 // The URL without its user, password and query, for messages, the store and packages.
 std::string WithoutCredentials(std::string url);
+// In a path, "?" and "#" are ordinary characters, and stay.
+std::string WithoutQuery(const std::string& url);
 
 }  // namespace hotgrid

@@ -1,8 +1,12 @@
 #include "common/private_files.h"
 
+#include <fcntl.h>
 #include <spdlog/spdlog.h>
+#include <sys/stat.h>
 
 #include <atomic>
+
+#include "common/error.h"
 
 namespace hotgrid {
 
@@ -17,6 +21,12 @@ void RestrictToOwner(const fs::path& path) {
   if (!error || has_warned.test_and_set()) return;
   spdlog::warn("other users may read the values of `env` in {}: cannot change its mode: {}",
                path.native(), error.message());
+}
+
+Descriptor OpenPrivately(const fs::path& path) {
+  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (!file.is_open()) throw SystemError("write", path.native());
+  return file;
 }
 
 void WritePrivately(const fs::path& file, std::string_view content) {

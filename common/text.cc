@@ -75,6 +75,19 @@ std::string Join(const std::vector<std::string>& pieces, std::string_view separa
   return joined;
 }
 
+std::string AbbreviatedList(const std::set<std::string>& names, std::string_view separator) {
+  constexpr size_t kMaxNamed = 10;
+  std::vector<std::string> named(names.begin(), names.end());
+  if (named.size() <= kMaxNamed) return Join(named, separator);
+  named.resize(kMaxNamed);
+  return fmt::format("{} and {} more", Join(named, separator), names.size() - kMaxNamed);
+}
+
+bool IsNumberOrSize(std::string_view text) {
+  if (text.size() > 1 && text.find_last_of("kKmMgGtT") == text.size() - 1) text.remove_suffix(1);
+  return !text.empty() && text.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
 std::string Lowercase(std::string_view ascii) {
   std::string lower(ascii);
   for (char& c : lower) {

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,9 @@ std::vector<std::string_view> Lines(std::string_view text);
 
 std::string Join(const std::vector<std::string>& pieces, std::string_view separator);
 
+// Joins the first ten, as in "a, b and 3 more".
+std::string AbbreviatedList(const std::set<std::string>& names, std::string_view separator = ", ");
+
 std::string Lowercase(std::string_view ascii);
 
 // "1 repeat", "2 repeats".
@@ -30,6 +34,9 @@ std::string ValidUtf8(std::string_view text);
 
 // Returns `; did you mean "repeats"?` if a candidate is close to `word`, and otherwise "".
 std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates);
+
+// As in "2", "0.5" or "512m".
+bool IsNumberOrSize(std::string_view text);
 
 // Returns nothing unless all of `text` is one decimal number in the range of the type.
 template <typename Number>

@@ -224,11 +224,6 @@ std::vector<PairOverlap> OverlapsWithin(const RankedLists& lists, Measure measur
   return OverlapsOf(PairsWithin(lists.size()), lists, lists, measure, persistence);
 }
 
-std::vector<PairOverlap> OverlapsBetween(const RankedLists& first, const RankedLists& second,
-                                         Measure measure, double persistence) {
-  return OverlapsOf(PairsBetween(first.size(), second.size()), first, second, measure, persistence);
-}
-
 std::vector<double> ValuesOf(const std::vector<PairOverlap>& pairs) {
   std::vector<double> values;
   values.reserve(pairs.size());

@@ -39,11 +39,9 @@ struct PairOverlap {
 std::vector<PairOverlap> OverlapsOf(const Pairs& pairs, const RankedLists& first,
                                     const RankedLists& second, Measure measure, double persistence);
 
-// The same for PairsWithin and PairsBetween.
+// The same for PairsWithin.
 std::vector<PairOverlap> OverlapsWithin(const RankedLists& lists, Measure measure,
                                         double persistence);
-std::vector<PairOverlap> OverlapsBetween(const RankedLists& first, const RankedLists& second,
-                                         Measure measure, double persistence);
 
 std::vector<double> ValuesOf(const std::vector<PairOverlap>& pairs);
 

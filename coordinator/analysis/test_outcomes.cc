@@ -9,14 +9,6 @@
 
 namespace hotgrid::analysis {
 
-std::string AbbreviatedList(const std::set<std::string>& tests) {
-  constexpr size_t kMaxNamed = 10;
-  std::vector<std::string> named(tests.begin(), tests.end());
-  if (named.size() <= kMaxNamed) return Join(named, ", ");
-  named.resize(kMaxNamed);
-  return fmt::format("{} and {} more", Join(named, ", "), tests.size() - kMaxNamed);
-}
-
 std::string DifferenceOf(const TestOutcomes& first, const TestOutcomes& second) {
   std::vector<std::string> clauses;
   const auto add = [&](std::string_view what, const auto& own, const auto& other) {

@@ -15,9 +15,6 @@ struct TestOutcomes {
   std::set<std::string> left_out = {};
 };
 
-// Joins the first ten names, as in "A.x, B.y and 3 more".
-std::string AbbreviatedList(const std::set<std::string>& tests);
-
 inline constexpr char kTestsDiffer[] = "the cells' tests or their outcomes differ";
 
 // A clause that names the tests which only one side runs or fails. Empty if there are none.

@@ -138,7 +138,6 @@ int CalibrateCommand(const CalibrateOptions& options);
 
 struct ExportOptions {
   std::string cell;
-  // "gin" or "collapsed".
   enum class Form { kGin, kCollapsed };
   Form as = Form::kGin;
   std::string store;

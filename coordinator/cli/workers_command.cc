@@ -40,8 +40,8 @@ std::string WithFullStop(const std::string& text) {
 struct Readiness {
   std::string state;
   std::string reason = {};
-  bool is_ready = false;
 };
+constexpr char kReady[] = "ready";
 
 // Empty if the worker can run at least one of the cells that it might get.
 std::string WhyNoCellCanRun(const Matrix& matrix, const WorkerInfo& info) {
@@ -64,9 +64,8 @@ Readiness ReadinessOf(const Matrix& matrix, const WorkerInfo& info) {
   }
   if (std::string why = WhyNoCellCanRun(matrix, info); !why.empty()) return {"unfit", why};
   if (!worker.pause_reason().empty()) return {"paused", worker.pause_reason()};
-  if (worker.jobs().empty()) return {"ready", "", true};
-  return {"ready", fmt::format("it holds {} of this store", Count(worker.jobs_size(), "job")),
-          true};
+  if (worker.jobs().empty()) return {kReady};
+  return {kReady, fmt::format("it holds {} of this store", Count(worker.jobs_size(), "job"))};
 }
 
 // What the worker can do with the matrix's JDKs.
@@ -153,7 +152,7 @@ int WorkersCommand(const WorkersOptions& options) {
   for (size_t i = 0; i < infos.size(); ++i) {
     const WorkerInfo& info = infos[i];
     const proto::Description& worker = info.description;
-    const auto [readiness, reason, is_ready] = ReadinessOf(matrix, info);
+    const auto [readiness, reason] = ReadinessOf(matrix, info);
     const Capabilities capabilities = CapabilitiesOf(matrix, info);
     const std::vector<Value> row = {
         info.worker,
@@ -171,7 +170,7 @@ int WorkersCommand(const WorkersOptions& options) {
                        : Concatenated<std::string>({{WithFullStop(reason)}, capabilities.remarks}),
         " ");
     const std::string advice = Join(NoiseAdvice(worker.conditions()), " ");
-    all_are_ready = all_are_ready && is_ready;
+    all_are_ready = all_are_ready && readiness == kReady;
 
     all.rows.push_back(Concatenated<Value>({row, {remarks}, conditions, {advice}}));
     workers.rows.push_back(row);

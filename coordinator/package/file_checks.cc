@@ -99,16 +99,6 @@ std::optional<size_t> FindPassword(const fs::path& file) {
   return std::nullopt;
 }
 
-std::string FirstOf(std::vector<std::string> places, std::string_view separator) {
-  constexpr size_t kMaxShown = 10;
-  if (const size_t count = places.size(); count > kMaxShown) {
-    places.resize(kMaxShown);
-    places.push_back(fmt::format("and {} more", count - kMaxShown));
-  }
-  std::ranges::transform(places, places.begin(), [](auto& place) { return Printable(place); });
-  return Join(places, separator);
-}
-
 }  // namespace
 
 void RequireNoSecretsInFiles(const fs::path& folder, const Secrets& secrets,
@@ -122,8 +112,8 @@ void RequireNoSecretsInFiles(const fs::path& folder, const Secrets& secrets,
         "the package, such as {}PROJECT/FILE",
         glob, kSourcesFolder);
   }
-  std::vector<std::string> refused;
-  std::vector<std::string> doubtful;
+  std::set<std::string> refused;
+  std::set<std::string> doubtful;
   for (const std::string& name : names) {
     const fs::path file = folder / name;
     const auto keeps = [&](const std::string& glob) { return FitsGlob(glob, name); };
@@ -132,26 +122,25 @@ void RequireNoSecretsInFiles(const fs::path& folder, const Secrets& secrets,
     std::optional<std::string> secret = FindKnownSecret(file, secrets);
     if (!secret && is_recording && file.extension() == ".jfr") secret = FindPrivateEvent(file);
     if (secret) {
-      refused.push_back(fmt::format("{} holds {}", name, *secret));
+      refused.insert(fmt::format("{} holds {}", Printable(name), *secret));
     } else if (const auto line = is_recording ? std::nullopt : FindPassword(file)) {
       const auto is_it = [&](const char* glob) { return FitsGlob(glob, file.filename()); };
-      const std::string place = fmt::format("{}:{}", name, *line);
+      const std::string place = fmt::format("{}:{}", Printable(name), *line);
       const bool is_real = std::ranges::any_of(kFilesOfCredentials, is_it) &&
                            std::ranges::none_of(kExampleFiles, is_it);
-      is_real ? refused.push_back(place + " holds a secret") : doubtful.push_back(place);
+      is_real ? refused.insert(place + " holds a secret") : doubtful.insert(place);
     }
   }
   if (!refused.empty()) {
     throw InputError(
         "the package would hold secrets:\n  {}\nRemove them and run again, or pack without "
         "--sources or --recordings. If they are harmless, name the files with --keep-file GLOB, or "
-        "the "
-        "variables with --keep-env NAME",
-        FirstOf(refused, "\n  "));
+        "the variables with --keep-env NAME",
+        AbbreviatedList(refused, "\n  "));
   }
   if (doubtful.empty()) return;
   spdlog::warn("these are packed as they are, and may hold a password; read them first: {}",
-               FirstOf(doubtful, ", "));
+               AbbreviatedList(doubtful));
 }
 
 }  // namespace hotgrid::package

@@ -6,8 +6,8 @@
 
 #include "common/git.h"
 #include "common/snapshot.h"
+#include "common/text.h"
 #include "common/text_decoder.h"
-#include "coordinator/analysis/test_outcomes.h"
 #include "coordinator/matrix/yaml.h"
 #include "coordinator/output/tables/table.h"
 #include "coordinator/package/layout.h"
@@ -56,7 +56,7 @@ void RequirePublishable(const Project& project, const ResolvedSource& source) {
     throw InputError(
         "--sources follows no link out of the source, and {} was measured with {}; {}, or pack "
         "without --sources",
-        project.name, Printable(analysis::AbbreviatedList(source.snapshot.followed_links)),
+        project.name, Printable(AbbreviatedList(source.snapshot.followed_links)),
         source.source.has_commit() ? "commit the files instead and run the matrix again"
                                    : "put a copy of its target in place of each link");
   }
@@ -64,7 +64,7 @@ void RequirePublishable(const Project& project, const ResolvedSource& source) {
     throw InputError(
         "--sources packs no file that git ignores, and `include_ignored` gave {} {}; "
         "`git add --force` each to publish it, or pack without --sources",
-        project.name, Printable(analysis::AbbreviatedList(source.filtered.included)));
+        project.name, Printable(AbbreviatedList(source.filtered.included)));
   }
 }
 

@@ -96,7 +96,7 @@ NameKind KindOfName(std::string_view name) {
 // Values.
 
 // A switch, a small number, a placeholder, or a reference to a variable or a command's output.
-bool IsNoSecret(std::string_view value) {
+bool IsHarmlessValue(std::string_view value) {
   static const Pattern pattern(
       R"((?i:true|false|yes|no|on|off|null|none)|\d{0,3}|[-?*{(\[|>]+|\[withheld\]|%\w|%\w+%|)"
       R"(\{\w*\}|\$?\{\{.*|(\$\(|`).*|(\$([A-Z_][A-Z0-9_]*|[a-z_]+|\d|\{[\w.]+\}))+(/.*)?)");
@@ -143,7 +143,7 @@ class LineSearch {
   size_t EndOf(std::string_view part) const { return StartOf(part) + part.size(); }
 
   void Add(std::string_view value, Evidence evidence) {
-    if (!IsNoSecret(value)) found_.push_back({value, evidence});
+    if (!IsHarmlessValue(value)) found_.push_back({value, evidence});
   }
 
   // The position of the quote that is open at `end`.
@@ -233,7 +233,7 @@ class LineSearch {
     if (syntax_ == Syntax::kShell && quoted && line_[start] == '\'' && no_variable.Matches(value)) {
       found_.push_back({value, evidence});
     }
-    if (IsNoSecret(value)) return;
+    if (IsHarmlessValue(value)) return;
     // "Bearer" is only the first word of its value, and is no secret elsewhere.
     const bool is_scheme = Lowercase(value) == "bearer" || Lowercase(value) == "basic";
     Add(value, is_scheme ? Evidence::kWeak : evidence);
@@ -334,7 +334,7 @@ class LineSearch {
       const std::string_view url = is_whole ? rest : rest.substr(0, rest.find_first_of(" \t"));
       const std::string_view credentials = UrlCredentials(url);
       const std::string_view password = credentials.substr(credentials.find(':') + 1);
-      if (HasOnlySshUser(url) || IsNoSecret(password)) continue;
+      if (HasOnlySshUser(url) || IsHarmlessValue(password)) continue;
       // The user's name may also be the project's name.
       Add(credentials, Evidence::kWeak);
       Add(password, Evidence::kContext);
@@ -421,7 +421,8 @@ Findings FindSecretsInArgument(const std::vector<std::string>& arguments, size_t
   Findings found = FindSecrets(argument, Syntax::kArgument);
   if (index == 0 || !option.Matches(arguments[index - 1])) return found;
   const NameKind kind = KindOfName(arguments[index - 1]);
-  if (kind == NameKind::kHarmless || StartsAsOption(argument) || IsNoSecret(argument)) return found;
+  if (kind == NameKind::kHarmless || StartsAsOption(argument) || IsHarmlessValue(argument))
+    return found;
   const bool is_weak = kind == NameKind::kAmbiguous && IsPlainWord(argument);
   found.push_back({argument, is_weak ? Evidence::kWeak : Evidence::kContext});
   return found;

@@ -38,12 +38,6 @@ bool IsAlphanumeric(std::string_view text) {
          std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c); });
 }
 
-// As in "2", "0.5" or "512m".
-bool IsNumberOrSize(std::string_view text) {
-  if (text.find_last_of("kKmMgG") + 1 == text.size() && !text.empty()) text.remove_suffix(1);
-  return !text.empty() && text.find_first_not_of("0123456789.") == kNotFound;
-}
-
 bool IsPublicOption(std::string_view word) {
   for (const std::string_view size : {"-Xmx", "-Xms", "-Xmn", "-Xss"}) {
     if (word.starts_with(size)) return IsNumberOrSize(word.substr(size.size()));
@@ -139,7 +133,7 @@ std::string WithholdMatches(SecretMatches matches, std::string_view text) {
 }  // namespace
 
 std::string PublicUrl(const std::string& url) {
-  const std::string plain = HasOnlySshUser(url) ? url : WithoutCredentials(url);
+  const std::string plain = HasOnlySshUser(url) ? WithoutQuery(url) : WithoutCredentials(url);
   return WithholdMatches(MatchesOf(FindKeysAndTokens(plain)), plain);
 }
 

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "common/text.h"
-#include "coordinator/run/own_files.h"
 #include "coordinator/run/source_notes.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/jobs.h"
@@ -97,9 +96,7 @@ std::vector<std::string> ApplyMatrix(Store& store, const Matrix& matrix,
                                      const Restarts& restarts) {
   LogSources(&store, matrix, sources);
   for (const ResolvedSource& source : sources) {
-    if (source.snapshot.files.empty()) continue;
-    SaveFileList(store, source.snapshot);
-    RecordOutputs(store.path(), RedirectedOutputs());
+    if (!source.snapshot.files.empty()) SaveFileList(store, source.snapshot);
   }
   std::vector<CellRequest> requests;
   for (const Cell& cell : matrix.cells) {

@@ -16,7 +16,9 @@
 namespace hotgrid {
 namespace {
 
-RequiredRuns NeedOf(const StoredCell& cell) { return {{cell.key}, cell.planned, cell.repeats}; }
+RequiredRuns RequiredRunsOf(const StoredCell& cell) {
+  return {{cell.key}, cell.planned, cell.repeats};
+}
 
 [[noreturn]] void ThrowBoundWorkerError(const std::string& cell, const std::string& worker,
                                         const std::string& problem) {
@@ -88,7 +90,7 @@ void Planner::AddGroups(const std::vector<PlannedCell>& members,
     job_inputs_[stored.key] = {planned, stored.forks, *stored.recipe,
                                first != members.end() ? first->location->node : ""};
     if (pilot && pilot->target.cell != stored.key) continue;
-    RequiredRuns need = pilot ? *pilot : NeedOf(stored);
+    RequiredRuns need = pilot ? *pilot : RequiredRunsOf(stored);
     need.settings_digest =
         fmt::format("{} {} {}", Fingerprint(JobSettingsOf(*planned)), matrix_.batch.value_or(0),
                     matrix_.fleet.seed ? std::to_string(*matrix_.fleet.seed) : "listed");
@@ -172,7 +174,7 @@ void Planner::FailUnresolved(
   for (const Cell& cell : matrix_.cells) {
     const std::string& cause = sources_[cell.project].failure;
     if (cause.empty()) continue;
-    const RequiredRuns need = NeedOf(GetCurrentCell(store_, cell.name));
+    const RequiredRuns need = RequiredRunsOf(GetCurrentCell(store_, cell.name));
     if (MissingRepeats(need) == 0 || JobHolderOf(store_, need.target.cell)) continue;
     const PlannedJob job{
         need.target, {need.wanted}, matrix_.fleet.workers.front().name, "", RandomId()};

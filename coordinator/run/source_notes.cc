@@ -8,7 +8,6 @@
 #include <map>
 
 #include "common/text.h"
-#include "coordinator/analysis/test_outcomes.h"
 
 namespace hotgrid {
 namespace {
@@ -48,8 +47,7 @@ std::string GuessAtChanges(const Project& project, const ResolvedSource& source)
 void LogLeftOut(const Project& project, const std::set<std::string>& paths, std::string_view why,
                 std::string_view advice) {
   if (paths.empty()) return;
-  spdlog::info("{}: left out, {}: {}{}", project.name, why, analysis::AbbreviatedList(paths),
-               advice);
+  spdlog::info("{}: left out, {}: {}{}", project.name, why, AbbreviatedList(paths), advice);
   for (const std::string& path : paths) spdlog::debug("{}: left out {}", project.name, path);
 }
 
@@ -134,7 +132,7 @@ std::string DescribeChanges(const Store& store, const std::string& earlier, cons
 
   std::vector<std::string> clauses;
   const auto add = [&](const char* verb, const std::set<std::string>& names) {
-    if (!names.empty()) clauses.push_back(verb + analysis::AbbreviatedList(names));
+    if (!names.empty()) clauses.push_back(verb + AbbreviatedList(names));
   };
   add("edited ", edited);
   add("added ", added);

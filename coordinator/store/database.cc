@@ -105,6 +105,10 @@ void Database::DisableCheckpointOnClose() {
   sqlite3_db_config(connection_.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
+void Database::Check(int result) {
+  if (result != SQLITE_OK) Fail(SQLite::Exception(connection_.getHandle(), result));
+}
+
 void Database::Fail(const SQLite::Exception& error) {
   if (error.getErrorCode() == SQLITE_CORRUPT) throw DamageError(error.what());
   throw DatabaseError(path_, error.getErrorCode(),

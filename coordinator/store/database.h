@@ -26,6 +26,8 @@ struct Blob {
 // SQLite keeps what is not yet, or no longer, in a database's file under its name with one of
 // these.
 inline constexpr std::array kJournalSuffixes = {"-wal", "-journal"};
+// All files of a database: itself, its journals, and the index of its log.
+inline constexpr std::array kDatabaseSuffixes = {"", "-wal", "-journal", "-shm"};
 
 // SQLite has failed, for a reason other than damage.
 class DatabaseError : public Error {
@@ -66,6 +68,9 @@ class Database {
 
   // Sets the path that errors name. A temporary copy uses it to name the original.
   void SetReportedPath(const fs::path& original) { path_ = original; }
+
+  // Throws as a statement does, unless a direct call of SQLite has returned SQLITE_OK.
+  void Check(int result);
 
   // Returns the error to throw for a damaged store, and calls DisableCheckpointOnClose.
   InputError DamageError(std::string_view finding);

@@ -2,7 +2,9 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <fstream>
+#include <vector>
 
 #include "common/digest.h"
 #include "coordinator/store/database.h"
@@ -12,20 +14,34 @@
 namespace hotgrid {
 namespace {
 
+// Where `file` would be, had a folder on its path been given the name of one of its siblings.
+std::vector<fs::path> PathsAfterRenamingAFolder(const fs::path& file) {
+  std::vector<fs::path> paths;
+  for (fs::path folder = file.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    std::error_code unreadable;
+    for (const fs::path& sibling : fs::directory_iterator(folder.parent_path(), unreadable)) {
+      paths.push_back(sibling / file.lexically_relative(folder));
+    }
+  }
+  return paths;
+}
+
 // Whether a store other than `store` may be the one that was last written. That one may have been
 // renamed, or restored from a backup, since.
 bool OriginalMayExist(const fs::path& store, const fs::path& last_path, ino_t last_inode) {
   const bool has_last_inode = InodeOf(store) == last_inode;
+  std::vector<fs::path> candidates = PathsAfterRenamingAFolder(last_path);
+  std::error_code error;
   for (const fs::path& folder : {last_path.parent_path(), store.parent_path()}) {
-    std::error_code error;
-    fs::directory_iterator files(folder, error);
+    const fs::directory_iterator files(folder, error);
     if (error == std::errc::permission_denied && !has_last_inode) return true;
-    for (const fs::path& file : files) {
-      const bool fits = InodeOf(file) == last_inode || (file == last_path && !has_last_inode);
-      if (fits && !fs::equivalent(file, store, error) && IsStore(file)) return true;
-    }
+    candidates.insert(candidates.end(), files, {});
   }
-  return false;
+  return std::ranges::any_of(candidates, [&](const fs::path& file) {
+    const bool fits = InodeOf(file) == last_inode || (file == last_path && !has_last_inode);
+    return fits && !fs::equivalent(file, store, error) && IsStore(file);
+  });
 }
 
 // Whether a move from `last_path` must have made a new file.

@@ -121,8 +121,7 @@ using RawStatement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 // SQLiteCpp cannot bind a value of any type.
 RawStatement PrepareRaw(Database& db, const std::string& sql) {
   sqlite3_stmt* statement = nullptr;
-  db.connection().check(
-      sqlite3_prepare_v2(db.connection().getHandle(), sql.c_str(), -1, &statement, nullptr));
+  db.Check(sqlite3_prepare_v2(db.connection().getHandle(), sql.c_str(), -1, &statement, nullptr));
   return {statement, sqlite3_finalize};
 }
 
@@ -137,14 +136,13 @@ void CopyRows(Database& from, const std::string& query, Database& to, const char
                                  Join(std::vector<std::string>(count, "?"), ", ")));
   while (sqlite3_step(select.get()) == SQLITE_ROW) {
     for (int i = 0; i < count; ++i) {
-      to.connection().check(
-          sqlite3_bind_value(insert.get(), i + 1, sqlite3_column_value(select.get(), i)));
+      to.Check(sqlite3_bind_value(insert.get(), i + 1, sqlite3_column_value(select.get(), i)));
     }
     sqlite3_step(insert.get());
     // Resetting a statement tells how its last step went.
-    to.connection().check(sqlite3_reset(insert.get()));
+    to.Check(sqlite3_reset(insert.get()));
   }
-  from.connection().check(sqlite3_reset(select.get()));
+  from.Check(sqlite3_reset(select.get()));
 }
 
 // Returns the path of the new store in `folder`.
@@ -159,10 +157,9 @@ fs::path WriteDraft(const Store& store, const Filters& filters, const fs::path& 
       CopyRows(store.db(), fmt::format(sql::kAllRowsOf, table), copy, table);
     }
     copy.RunScript(sql::kCommit);
-  } catch (const SQLite::Exception& error) {
-    if (error.getErrorCode() == SQLITE_CORRUPT) throw store.db().DamageError(error.what());
+  } catch (const DatabaseError& error) {
     throw Error("cannot copy the store {} to {}: {}; TMPDIR names another place",
-                store.path().native(), folder.native(), error.what());
+                store.path().native(), folder.native(), error.cause());
   }
   return draft;
 }
@@ -183,9 +180,9 @@ void CopyToPublish(const Store& store, const Filters& filters, const fs::path& f
   try {
     // The draft's pages still show the random id that it began with.
     Database(draft, SQLite::OPEN_READWRITE).Execute(sql::kWritePublicCopyTo, file.native());
-  } catch (const SQLite::Exception& error) {
+  } catch (const DatabaseError& error) {
     throw Error("cannot copy the store {} to {}: {}", store.path().native(), file.native(),
-                error.what());
+                error.cause());
   }
 }
 

@@ -6,8 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "common/digest.h"
 #include "common/error.h"
+#include "common/private_files.h"
 #include "coordinator/store/damage.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/file_modes.h"
@@ -35,11 +38,6 @@ void TryScript(Database& db, const char* sql) {
   } catch (const Error& error) {
     spdlog::debug("{}", error.what());
   }
-}
-
-// A store has the values of `env`. SQLite gives its journals the same permissions.
-Descriptor CreatePrivateFile(const fs::path& path) {
-  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
 }
 
 }  // namespace
@@ -174,7 +172,7 @@ fs::path Store::BackUp(size_t version) {
 
   const fs::path unfinished = RunFolder() / "backup";
   fs::remove(unfinished);
-  if (!CreatePrivateFile(unfinished).is_open()) throw SystemError("create", unfinished.native());
+  OpenPrivately(unfinished);
   try {
     db_->Execute(sql::kCopyStoreTo, unfinished.native());
   } catch (const DatabaseError& error) {
@@ -240,9 +238,9 @@ void Store::CreateFiles() {
   lock_ = std::make_unique<WriterLock>(path_);
   if (fs::exists(path_)) return;
   // These are of a store that was deleted.
-  for (const char* suffix : {"-wal", "-shm", "-journal"}) fs::remove(path_.native() + suffix);
-  const Descriptor file = CreatePrivateFile(path_);
-  require(file.is_open(), errno);
+  for (const char* suffix : kDatabaseSuffixes) fs::remove(path_.native() + suffix);
+  // A store has the values of `env`. SQLite gives its journals the same permissions.
+  OpenPrivately(path_);
 }
 
 Store Store::OpenToWrite(const fs::path& path, Migrations migrations) {
@@ -291,14 +289,12 @@ void Store::DiscardIfNewAndEmpty() && {
 }
 
 bool Store::IsStoreFile(const fs::path& path) {
-  for (const std::string_view suffix :
-       {"-wal", "-shm", "-journal", ".run", ".recordings", ".calibration", ""}) {
-    std::string_view name = path.native();
-    if (!name.ends_with(suffix)) continue;
-    name.remove_suffix(suffix.size());
-    if (IsStore(name)) return true;
-  }
-  return false;
+  const std::string_view name = path.native();
+  const auto follows_store = [&](std::string_view suffix) {
+    return name.ends_with(suffix) && IsStore(name.substr(0, name.size() - suffix.size()));
+  };
+  return std::ranges::any_of(kDatabaseSuffixes, follows_store) ||
+         std::ranges::any_of(std::array{".run", ".recordings", ".calibration"}, follows_store);
 }
 
 bool Store::IsBeingWritten() const {

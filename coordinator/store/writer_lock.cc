@@ -12,6 +12,7 @@
 
 #include "common/duration.h"
 #include "common/error.h"
+#include "common/private_files.h"
 #include "common/text.h"
 
 namespace hotgrid {
@@ -76,12 +77,6 @@ bool ShowsLife(const fs::path& path, const LockHolder& holder) {
   return false;
 }
 
-Descriptor OpenLockFile(const fs::path& path) {
-  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (!file.is_open()) throw SystemError("open", path.native());
-  return file;
-}
-
 FileLock TakeLockOf(const fs::path& store) {
   const fs::path path = WriterLock::PathFor(store);
   try {
@@ -109,7 +104,7 @@ WriterLock::State WriterLock::StateOf(const fs::path& store) {
 }
 
 WriterLock::WriterLock(const fs::path& store)
-    : path_(PathFor(store)), file_(OpenLockFile(path_)), lock_(TakeLockOf(store)) {
+    : path_(PathFor(store)), file_(OpenPrivately(path_)), lock_(TakeLockOf(store)) {
   if (const auto other = ReadLockHolder(path_); other && ShowsLife(path_, *other)) {
     throw LockHeldError(store, other);
   }

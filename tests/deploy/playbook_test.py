@@ -71,10 +71,14 @@ class Deploying(unittest.TestCase):
 
     def test_02a_an_ordinary_user_runs_the_packages_demo(self) -> None:
         self.machine.shell("useradd --create-home guest")
-        demo = "hotgrid run /usr/share/hotgrid/examples/demo.yaml"
+        # The tutorial's test runs all of its repeats.
+        demo = (
+            "cp -r /usr/share/hotgrid/examples/* . && sed -i /^forks/d demo.yaml && "
+            'sed -i "s/^repeats:.*/repeats: 1/" demo.yaml && hotgrid run demo.yaml'
+        )
         self.machine.shell(f"runuser --login guest --command '{demo}'")
         store = self.machine.root / "home/guest/results/demo.db"
-        self.assertEqual(finished_cells(store), DEMO_CELLS)
+        self.assertEqual(finished_cells(store), [(cell, 1) for cell, _ in DEMO_CELLS])
 
     def test_03_the_second_run_changes_nothing(self) -> None:
         daemon = self.daemon()

@@ -30,7 +30,7 @@ def as_ordinary_user(home: Path) -> list[str]:
     """The start of a command that has nothing of ours but the system's programs."""
     command = ["env", "-i", f"HOME={home}", "LANG=C.UTF-8", "PATH=/usr/local/bin:/usr/bin:/bin"]
     # Java takes the home from /etc/passwd.
-    command += [f"MAVEN_OPTS=-Duser.home={home}"]
+    command += [f"MAVEN_OPTS={os.environ.get('MAVEN_OPTS', '')} -Duser.home={home}"]
     if os.geteuid() != 0:
         return command
     os.chown(home, NOBODY, NOBODY)

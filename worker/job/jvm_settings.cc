@@ -26,12 +26,6 @@ struct JvmOption {
   bool overrides = false;
 };
 
-// As in 4, 512m and 12.5.
-bool IsQuantity(std::string_view text) {
-  if (text.size() > 1 && text.find_last_of("kKmMgGtT") == text.size() - 1) text.remove_suffix(1);
-  return !text.empty() && text.find_first_not_of("0123456789.") == std::string_view::npos;
-}
-
 JvmOption ParseJvmOption(const std::string& text) {
   if (text.starts_with("-D")) return {text.substr(0, text.find('=')), std::nullopt, true};
   if (text.starts_with("-XX:+")) return {"-XX:" + text.substr(5), "on", true};
@@ -41,7 +35,7 @@ JvmOption ParseJvmOption(const std::string& text) {
   if (end == std::string::npos) return {text, kIsSet};
   const std::string name = text.substr(0, end);
   const std::string value = text.substr(is_long ? end + 1 : end);
-  if (IsQuantity(value)) return {name, value, true};
+  if (IsNumberOrSize(value)) return {name, value, true};
   return {name, std::nullopt};
 }
 

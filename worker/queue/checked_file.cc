@@ -30,7 +30,7 @@ void WriteChecked(Disk& disk, const fs::path& file, const google::protobuf::Mess
 FileState ReadChecked(const Disk& disk, const fs::path& file,
                       google::protobuf::MessageLite& message) {
   const std::optional<std::string> content = disk.Read(file);
-  if (content && Parse(*content, message)) return FileState::kSound;
+  if (content && Parse(*content, message)) return FileState::kValid;
   message.Clear();
   return content ? FileState::kDamaged : FileState::kMissing;
 }

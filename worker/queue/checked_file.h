@@ -9,7 +9,7 @@
 
 namespace hotgrid {
 
-enum class FileState { kSound, kMissing, kDamaged };
+enum class FileState { kValid, kMissing, kDamaged };
 
 void WriteChecked(Disk& disk, const fs::path& file, const google::protobuf::MessageLite& message);
 

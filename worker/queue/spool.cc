@@ -38,7 +38,7 @@ fs::path ChecksumsPath(const Spool::QueuedJob& queued, uint32_t repeat) {
 
 bool ReadEvent(const Disk& disk, const Spool::QueuedJob& queued, uint32_t sequence,
                proto::Event& event) {
-  return ReadChecked(disk, EventPath(queued.folder, sequence), event) == FileState::kSound &&
+  return ReadChecked(disk, EventPath(queued.folder, sequence), event) == FileState::kValid &&
          event.job() == queued.job.id() && event.sequence() == sequence &&
          event.what_case() != proto::Event::WHAT_NOT_SET;
 }
@@ -93,7 +93,7 @@ Spool::Spool(fs::path folder, Disk& disk) : folder_(std::move(folder)), disk_(di
 void Spool::LoadJob(const fs::path& folder) {
   const auto order = ParseNumber<uint64_t>(folder.filename().native());
   if (!order || folder != JobFolder(folder_, *order)) {
-    return spdlog::warn("{} is no job, and is left alone", folder.native());
+    return spdlog::warn("{} is not a job's folder, and is left alone", folder.native());
   }
   std::optional<proto::Job> job = ReadJob(folder);
   if (!job) return disk_.Remove(folder);
@@ -109,14 +109,14 @@ std::optional<proto::Job> Spool::ReadJob(const fs::path& folder) {
   proto::Job copy;
   const FileState state_of_copy = ReadChecked(disk_, folder / "job.copy", copy);
   // Without a checksum, a file that is cut short may lack only its last fields.
-  if (state == FileState::kSound && IsHex(job.id()) && IsHex(job.store())) {
+  if (state == FileState::kValid && IsHex(job.id()) && IsHex(job.store())) {
     if (state_of_copy == FileState::kDamaged) {
       damage_.Add(folder / "job.copy", "it is only a spare, so nothing is lost");
       disk_.Remove(folder / "job.copy");
     }
     return job;
   }
-  const bool has_copy = state_of_copy == FileState::kSound && IsHex(copy.id());
+  const bool has_copy = state_of_copy == FileState::kValid && IsHex(copy.id());
   // The job was being added or removed.
   if (state == FileState::kMissing &&
       (!has_copy || disk_.Exists(folder_ / "forgotten" / copy.id()))) {
@@ -320,7 +320,7 @@ proto::Event Spool::OldestEvent() {
   proto::Event event;
   if (!ReadEvent(disk_, queued, sequence, event)) {
     if (sequence != kAbandoned) damage_.Add(EventPath(queued.folder, sequence), kMeasuredAgain);
-    return StandIn(queued, sequence);
+    return ReplacementEvent(queued, sequence);
   }
   if (const proto::Repeat& repeat = event.repeat(); !repeat.recordings().empty()) {
     const fs::path file = ChecksumsPath(queued, repeat.number());
@@ -336,7 +336,7 @@ proto::Event Spool::OldestEvent() {
 
 // The store needs a job's end, and its cell's tests, which it ignores if it has them. It also
 // ignores a phase of no attempt.
-proto::Event Spool::StandIn(const QueuedJob& queued, uint32_t sequence) const {
+proto::Event Spool::ReplacementEvent(const QueuedJob& queued, uint32_t sequence) const {
   proto::Event event;
   event.set_job(queued.job.id());
   event.set_sequence(sequence);

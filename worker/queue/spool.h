@@ -111,7 +111,7 @@ class Spool {
   // Ends the job in memory, with a last event that has no file.
   void Abandon(QueuedJob& queued);
   void Enqueue(QueuedJob& queued, uint32_t sequence);
-  proto::Event StandIn(const QueuedJob& queued, uint32_t sequence) const;
+  proto::Event ReplacementEvent(const QueuedJob& queued, uint32_t sequence) const;
   void RemoveUnused(const fs::path& folder, const std::function<bool(const std::string&)>& is_used);
   void Apply(QueuedJob& queued, const proto::Event& event);
   void MergePins(const std::string& key, const proto::Pins& pins);

@@ -25,7 +25,7 @@ proto::JdkAnswer FindJdkWithCache(const proto::FindJdkRequest& request, const Sp
   };
 
   if (queue.RunBetweenMeasurements(/*may_block=*/false, probe)) return answer;
-  if (ReadChecked(spool.disk(), file, answer) == FileState::kSound) return answer;
+  if (ReadChecked(spool.disk(), file, answer) == FileState::kValid) return answer;
   if (!queue.RunBetweenMeasurements(request.may_block(), probe)) answer.set_is_measuring(true);
   return answer;
 }

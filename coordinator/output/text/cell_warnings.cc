@@ -11,10 +11,10 @@ namespace {
 std::string DescribeFailures(const analysis::TestOutcomes& tests) {
   std::string text =
       fmt::format("{} of its {} failed, and their samples count: {}", tests.failed.size(),
-                  Count(tests.run.size(), "test"), analysis::AbbreviatedList(tests.failed));
+                  Count(tests.run.size(), "test"), AbbreviatedList(tests.failed));
   if (!tests.failed_only_profiled.empty()) {
     text += fmt::format("; of those, these passed without the profiler: {}",
-                        analysis::AbbreviatedList(tests.failed_only_profiled));
+                        AbbreviatedList(tests.failed_only_profiled));
   }
   return text;
 }

@@ -31,8 +31,7 @@ void NameTests(std::string_view what, std::set<std::string> analysis::TestOutcom
                const Caveats& caveats, std::vector<std::string>& sentences) {
   const auto add = [&](std::string_view where, const std::set<std::string>& tests) {
     if (tests.empty()) return;
-    sentences.push_back(
-        fmt::format("{} in {}: {}.", what, where, analysis::AbbreviatedList(tests)));
+    sentences.push_back(fmt::format("{} in {}: {}.", what, where, AbbreviatedList(tests)));
   };
   const std::set<std::string>& first = caveats.first_tests.*kind;
   const std::set<std::string>& second = caveats.second_tests.*kind;

@@ -42,7 +42,7 @@ RankedLists TwoLists() {
 double AnyPersistence() { return static_cast<double>(*rc::gen::inRange<uint64_t>(1, 100)) / 100; }
 
 double Overlap(const RankedList& a, const RankedList& b, Measure measure, double persistence) {
-  return OverlapsBetween({a}, {b}, measure, persistence).at(0).value;
+  return OverlapsOf(PairsBetween(1, 1), {a}, {b}, measure, persistence).at(0).value;
 }
 
 // The study's formula, term by term.

@@ -41,9 +41,10 @@ TEST(Published, TieAwareOverlapMatchesEveryVector) {
     Names names;
     const RankedList x = ParseTied(row->fields[0].text, names);
     const RankedList y = ParseTied(row->fields[1].text, names);
-    EXPECT_NEAR(
-        OverlapsBetween({x}, {y}, Measure::kTieAware, std::stod(row->fields[2].text))[0].value,
-        std::stod(row->fields[kExpected].text), 1e-9)
+    EXPECT_NEAR(OverlapsOf(PairsBetween(1, 1), {x}, {y}, Measure::kTieAware,
+                           std::stod(row->fields[2].text))[0]
+                    .value,
+                std::stod(row->fields[kExpected].text), 1e-9)
         << "line " << row->line;
   }
   EXPECT_EQ(vectors, 1000);

@@ -103,6 +103,20 @@ TEST_F(StoreFile, ACopyThatTakesTheOriginalsNameIsStillACopy) {
   EXPECT_EQ(Store::OpenToWrite(other).id(), id);
 }
 
+TEST_F(StoreFile, ACopyOfAFolderThatTakesItsNameIsStillACopy) {
+  const std::string id = LeaveOpenJob();
+  const TemporaryFolder top;
+  const auto in = [&](const char* name) { return top.path() / name / "results/a.db"; };
+  fs::create_directories(in("study").parent_path());
+  fs::rename(path, in("study"));
+  ASSERT_EQ(Store::OpenToWrite(in("study")).id(), id);
+
+  fs::rename(top.path() / "study", top.path() / "old");
+  fs::copy(top.path() / "old", top.path() / "study", fs::copy_options::recursive);
+  EXPECT_NE(Store::OpenToWrite(in("study")).id(), id);
+  EXPECT_EQ(Store::OpenToWrite(in("old")).id(), id);
+}
+
 TEST_F(StoreFile, AFileFromAnotherHostIsACopyThoughItsOriginalIsOutOfSight) {
   const std::string id = LeaveOpenJob();
   testing::Query(path, "UPDATE experiment SET host = 'laptop.example'");
