@@ -75,8 +75,8 @@ std::string Git::Run(const fs::path& folder, const std::vector<std::string>& arg
   const Captured result = Try(folder, args);
   if (result.exit.ok()) return result.output;
   const std::string reason = FailureReason(result);
-  const std::string message =
-      fmt::format("git {} failed: {}", args.front(), ReasonWithoutCredentials(reason, url));
+  const std::string message = fmt::format("git {} failed: {}", args[args.front() == "-c" ? 2 : 0],
+                                          ReasonWithoutCredentials(reason, url));
   if (IsPermanentFailure(reason)) throw InputError("{}", message);
   throw Error("{}", message);
 }
@@ -132,9 +132,66 @@ void Git::Clone(const std::string& url, const std::string& commit, const fs::pat
     throw InputError("{} has no commit {}", WithoutCredentials(url), commit);
   }
   Run(folder, {"checkout", "--quiet", "--detach", commit});
-  if (fs::exists(folder / ".gitmodules")) {
+  CloneSubmodules(url, folder);
+}
+
+void Git::CloneSubmodules(const std::string& url, const fs::path& folder) const {
+  if (!fs::exists(folder / ".gitmodules")) return;
+  constexpr std::string_view kFileScheme = "file://";
+  const fs::path path = url.starts_with(kFileScheme) ? url.substr(kFileScheme.size()) : url;
+  if (path.is_absolute()) {
+    CloneLocalSubmodules(fs::is_directory(path / ".git") ? path / ".git" : path, folder);
+  } else {
     Run(folder, {"submodule", "update", "--quiet", "--init", "--recursive"}, url);
   }
+}
+
+std::map<std::string, std::string> Git::Settings(const fs::path& folder, const fs::path& file,
+                                                 const std::string& keys) const {
+  const Captured result = Try(folder, {"config", "--file", file, "--null", "--get-regexp", keys});
+  std::map<std::string, std::string> settings;
+  if (!result.exit.ok()) return settings;
+  for (const std::string_view entry : Split(result.output, '\0')) {
+    const size_t end = entry.find('\n');
+    if (end != std::string_view::npos)
+      settings.emplace(entry.substr(0, end), entry.substr(end + 1));
+  }
+  return settings;
+}
+
+void Git::CloneLocalSubmodules(const fs::path& original, const fs::path& clone) const {
+  // A relative URL starts where the original came from, or else at its working tree.
+  std::string origin =
+      Settings(clone, original / "config", "^remote\\.origin\\.url$")["remote.origin.url"];
+  if (origin.empty()) origin = original.filename() == ".git" ? original.parent_path() : original;
+  if (!HasOnlySshUser(origin)) origin = WithoutCredentials(origin);
+  Run(clone, {"config", "remote.origin.url", origin});
+
+  // The original's own copy of a submodule may have commits that were never pushed.
+  std::map<fs::path, std::string> url_keys;
+  for (const auto& [key, path] : Settings(clone, ".gitmodules", "^submodule\\..*\\.path$")) {
+    const std::string section = key.substr(0, key.rfind('.'));
+    const fs::path copy = original / "modules" / section.substr(section.find('.') + 1);
+    url_keys[clone / path] = section + ".url";
+    if (fs::is_directory(copy)) Run(clone, {"config", section + ".url", copy});
+  }
+  // Git refuses submodules on this machine, unless told that their parent is too.
+  const std::vector<std::string> update = {
+      "-c", "protocol.file.allow=always", "submodule", "update", "--quiet", "--init"};
+  Run(clone, update, origin);
+  for (const auto& [folder, key] : url_keys) {
+    const std::string url(Trim(Try(clone, {"config", "--get", key}).output));
+    if (fs::exists(folder / ".git")) CloneSubmodules(url, folder);
+  }
+}
+
+bool Git::CopyHistory(const fs::path& work_tree, const fs::path& folder) const {
+  if (!FindCommit(work_tree, "HEAD")) return false;
+  Run({}, {"clone", "--quiet", "--no-checkout", "--template=", "--dissociate", "--", work_tree,
+           folder});
+  Run(folder, {"read-tree", "HEAD"});
+  RemoveTree(folder / ".git/logs");
+  return true;
 }
 
 void Git::Apply(const fs::path& patch, const fs::path& folder) const {

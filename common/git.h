@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,10 @@ class Git {
   // Checks out `commit` with its submodules into `folder`, which must not exist.
   void Clone(const std::string& url, const std::string& commit, const fs::path& folder) const;
 
+  // Makes `folder`/.git a copy of the repository whose working tree is `work_tree`, without its
+  // configuration, hooks and files. Returns false if it has no commit yet.
+  bool CopyHistory(const fs::path& work_tree, const fs::path& folder) const;
+
   void Apply(const fs::path& patch, const fs::path& folder) const;
 
  private:
@@ -39,6 +44,13 @@ class Git {
   std::string Run(const fs::path& folder, const std::vector<std::string>& args,
                   const std::string& url = "") const;
   std::optional<std::string> FindCommit(const fs::path& clone, const std::string& revision) const;
+  // The entries of a configuration file whose keys a regular expression matches.
+  std::map<std::string, std::string> Settings(const fs::path& folder, const fs::path& file,
+                                              const std::string& keys) const;
+  // `folder` is a clone of `url`.
+  void CloneSubmodules(const std::string& url, const fs::path& folder) const;
+  // For a clone of a repository on this machine, whose git folder is `original`.
+  void CloneLocalSubmodules(const fs::path& original, const fs::path& clone) const;
 
   Runner runner_;
 };

@@ -16,7 +16,6 @@ namespace hotgrid {
 enum class JobKind {
   kMeasure = proto::Job::KIND_MEASURE,
   kPilot = proto::Job::KIND_PILOT,
-  kTrialBuild = proto::Job::KIND_TRIAL_BUILD,
 };
 
 // All that the scheduler, the planner, the progress display and the worker's queue know of a kind.
@@ -24,8 +23,6 @@ struct JobKindTraits {
   // For the progress display: the job, and one of its runs.
   std::string_view name;
   std::string_view run_name;
-  // Job.repeats lists its runs. The job is complete once each has a result, however it then ends.
-  bool has_runs = false;
   // Its runs are the cell's repeats. They are split into jobs by `batch`, may keep recordings, and
   // count as progress. The results of other kinds decide what runs next, so they cause a new plan.
   bool makes_repeats = false;
@@ -40,14 +37,11 @@ constexpr JobKindTraits TraitsOf(JobKind kind) {
     case JobKind::kMeasure:
       return {.name = "measure",
               .run_name = "repeat",
-              .has_runs = true,
               .makes_repeats = true,
               .pools_forks = true,
               .pins_setup = true};
     case JobKind::kPilot:
-      return {.name = "pilot", .run_name = "pilot run", .has_runs = true};
-    case JobKind::kTrialBuild:
-      return {.name = "trial build"};
+      return {.name = "pilot", .run_name = "pilot run"};
   }
   throw std::logic_error("not a kind of job");
 }

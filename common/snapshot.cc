@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <utility>
 
 #include "common/digest.h"
 #include "common/error.h"
@@ -25,11 +26,14 @@ class SnapshotWriter {
                  TarWriter::Compression::kNone);
   }
 
-  Snapshot Write() && {
+  Snapshot Write(const std::optional<fs::path>& git_folder) && {
     AddFolder(root_, "");
+    snapshot_.digest = std::exchange(digest_, {}).Finish();
+    Snapshot snapshot = std::exchange(snapshot_, {});
+    leave_out_ = [](const fs::path& /*path*/, const fs::path& /*name*/) { return false; };
+    if (git_folder) Add(*git_folder, ".git");
     if (tar_) tar_->Finish();
-    snapshot_.digest = digest_.Finish();
-    return std::move(snapshot_);
+    return snapshot;
   }
 
  private:
@@ -104,8 +108,9 @@ class SnapshotWriter {
 }  // namespace
 
 Snapshot TakeSnapshot(const fs::path& folder, const SnapshotFilter& leave_out,
-                      const std::optional<fs::path>& archive) {
-  return SnapshotWriter(folder, leave_out, archive).Write();
+                      const std::optional<fs::path>& archive,
+                      const std::optional<fs::path>& git_folder) {
+  return SnapshotWriter(folder, leave_out, archive).Write(git_folder);
 }
 
 bool IsWithin(const fs::path& path, const fs::path& folder) {

@@ -26,9 +26,11 @@ struct Snapshot {
 // `name` is its name in the snapshot. A folder is asked for before its content.
 using SnapshotFilter = std::function<bool(const fs::path& path, const fs::path& name)>;
 
-// Reads the folder's files. If `archive` is given, also writes them to it.
+// Reads the folder's files. If `archive` is given, also writes them to it, and with them
+// `git_folder` as ".git", if there is one. That is not part of the Snapshot.
 Snapshot TakeSnapshot(const fs::path& folder, const SnapshotFilter& leave_out,
-                      const std::optional<fs::path>& archive);
+                      const std::optional<fs::path>& archive,
+                      const std::optional<fs::path>& git_folder = std::nullopt);
 
 // Whether `path` is `folder` or lies below it, by their names alone.
 bool IsWithin(const fs::path& path, const fs::path& folder);

@@ -1,19 +1,25 @@
 hotgrid_library(hotgrid_host FOLDERS host USES hotgrid_common hotgrid_messages)
 
-# Any JVM must be able to load it, whichever C++ library that has, and none has the sanitizers.
+# A library for other programs to load, whichever C++ library they have. None has the sanitizers.
+function(hotgrid_guest_library name)
+  add_library(${name} MODULE ${ARGN})
+  hotgrid_configure(${name})
+  target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc -s
+                      LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+endfunction()
+
 file(GLOB agent_sources CONFIGURE_DEPENDS profilers/agent/*.cc)
-add_library(hotgrid_agent MODULE ${agent_sources} host/suspension_watch.cc)
-hotgrid_configure(hotgrid_agent)
+hotgrid_guest_library(hotgrid_agent ${agent_sources} host/suspension_watch.cc)
 target_include_directories(hotgrid_agent SYSTEM PRIVATE ${JVMTI_HEADERS} ${JVMTI_HEADERS}/linux)
-target_compile_options(hotgrid_agent PRIVATE -fvisibility=hidden -fno-sanitize=all)
-target_link_options(hotgrid_agent PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc -s
-                    LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+hotgrid_guest_library(hotgrid_quiet profilers/quiet/quiet.cc)
 
 hotgrid_embed(profilers/*.jfc)
 hotgrid_library(hotgrid_profilers FOLDERS profilers USES hotgrid_profile pugixml::pugixml)
 hotgrid_embed_bytes(hotgrid_profilers kAsyncProfiler ${ASYNC_PROFILER_LIBRARY})
 hotgrid_embed_bytes(hotgrid_profilers kAgent ${CMAKE_CURRENT_BINARY_DIR}/libhotgrid_agent.so)
-add_dependencies(hotgrid_profilers hotgrid_agent)
+hotgrid_embed_bytes(hotgrid_profilers kQuiet ${CMAKE_CURRENT_BINARY_DIR}/libhotgrid_quiet.so)
+add_dependencies(hotgrid_profilers hotgrid_agent hotgrid_quiet)
 
 hotgrid_embed(project/build/*.java project/build/*.gradle project/build/*.sh project/build/*.xml
               project/java/*.java)

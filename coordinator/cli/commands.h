@@ -7,6 +7,7 @@
 #include "common/exit_status.h"
 #include "coordinator/analysis/settings.h"
 #include "coordinator/output/tables/table.h"
+#include "proto/recipe.pb.h"
 
 // The commands of `hotgrid`, each in a file of its own. flags/ fills in their options. They
 // write results to standard output and all else to the log, and return the exit status.
@@ -17,6 +18,9 @@ struct InitOptions {
   std::string source;
   std::string ref;
   std::string subdir;
+  proto::Build::Tool build_tool = proto::Build::TOOL_AUTO;
+  // Each may have several, between spaces.
+  std::vector<std::string> build_args;
   std::string output;
 };
 int InitCommand(const InitOptions& options);

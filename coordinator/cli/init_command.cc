@@ -1,96 +1,121 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <array>
 #include <iostream>
+#include <sstream>
 
 #include "common/digest.h"
+#include "common/profile/codec.h"
 #include "common/stop_signals.h"
 #include "common/text.h"
 #include "coordinator/cli/commands.h"
+#include "coordinator/cli/trial_progress.h"
 #include "coordinator/fleet/grpc/embedded_worker.h"
 #include "coordinator/matrix/project.h"
-#include "coordinator/matrix/starter.h"
+#include "coordinator/run/setup_search.h"
 #include "coordinator/run/source_notes.h"
-#include "coordinator/run/trial_build.h"
 
 namespace hotgrid {
 namespace {
 
-// The long-term releases. Most projects that fail on a recent JDK are old ones.
-constexpr std::array<uint32_t, 5> kMajors = {8, 11, 17, 21, 25};
+// A test that takes longer may hang on this JDK alone, so others are tried first.
+constexpr Duration kPatienceForTest = std::chrono::minutes(1);
 
-// The machine's default, then the others that it has, then those that can be installed.
-std::vector<proto::JdkRequest> JdksToTry() {
-  std::vector<proto::JdkRequest> requests(1);
-  for (const bool install : {false, true}) {
-    for (const uint32_t major : kMajors) {
-      proto::JdkRequest& request = requests.emplace_back();
-      request.set_major(major);
-      if (install) request.set_install(std::to_string(major));
+std::vector<std::string> WordsOf(const std::vector<std::string>& texts) {
+  std::vector<std::string> words;
+  for (const std::string& text : texts) {
+    if (text.find_first_of("'\"") != std::string::npos) {
+      throw InputError(
+          "--build-args: no shell reads the quotes in {}; put an argument with a space into the "
+          "matrix's build_args afterwards",
+          text);
     }
+    std::istringstream stream(text);
+    for (std::string word; stream >> word;) words.push_back(word);
   }
-  return requests;
+  return words;
 }
 
 std::optional<uint32_t> MajorIfAvailable(WorkerClient& worker, const proto::JdkRequest& request) {
+  if (!request.install().empty()) spdlog::info("getting JDK {} from conda-forge", request.major());
   proto::FindJdkRequest find;
   *find.mutable_jdk() = request;
   find.set_may_block(true);
   const proto::JdkAnswer answer = worker.FindJdk(find);
   if (answer.has_jdk()) return answer.jdk().major();
-  spdlog::debug("{}", answer.why_missing());
+  spdlog::log(request.install().empty() ? spdlog::level::debug : spdlog::level::info, "{}",
+              answer.why_missing());
   return std::nullopt;
 }
 
-// Another JDK cannot help where the project was never compiled.
-bool MayDependOnJdk(const BuildFailure& failure) {
-  return failure.phase == "build" && failure.log.find("phase build\n$ ") != std::string::npos;
-}
-
-[[noreturn]] void ThrowBuildFailure(const BuildFailure& failure,
-                                    const std::vector<std::string>& tried) {
-  constexpr size_t kLinesShown = 25;
-  if (!MayDependOnJdk(failure)) throw InputError("{}", failure.cause);
-  const std::vector<std::string_view> lines = Lines(failure.log);
-  for (size_t i = lines.size() - std::min(lines.size(), kLinesShown); i < lines.size(); ++i) {
-    spdlog::info("  {}", Printable(lines[i]));
-  }
-  throw Error("the project builds on none of the JDKs {}. On {}, whose log ends as above: {}",
-              Join(tried, ", "), tried.front(), failure.cause);
-}
-
-void ChooseBuildJdk(WorkerClient& worker, const Matrix& matrix, const ResolvedSource& source,
-                    InitSettings& starter) {
-  std::optional<uint32_t> default_major;
-  std::vector<std::string> tried;
-  std::optional<BuildFailure> first_failure;
-  const auto was_tried = [&](uint32_t major) {
-    return std::ranges::count(tried, std::to_string(major)) > 0;
+TriedSetup Search(WorkerClient& worker, const InitSettings& project, const fs::path& file,
+                  const ResolvedSource& source) {
+  const auto run_trial = [&](const InitSettings& settings, bool is_patient) {
+    const Matrix matrix = ParseMatrix(StarterMatrix(settings), file);
+    TrialProgress progress(settings);
+    Trial trial = RunTrial(worker, matrix, source, [&](const Trial& now) {
+      progress.Update(now);
+      return is_patient || now.time_of_slow_test < kPatienceForTest;
+    });
+    progress.Finish(trial);
+    return trial;
   };
-  for (proto::JdkRequest request : JdksToTry()) {
-    if (was_tried(request.major())) continue;
-    const std::optional<uint32_t> major = MajorIfAvailable(worker, request);
-    if (!major) continue;
-    if (request.major() == 0) default_major = major;
-    tried.push_back(std::to_string(*major));
+  return SearchForSetup(project,
+                        {.find_jdk = [&](const auto& jdk) { return MajorIfAvailable(worker, jdk); },
+                         .run_trial = run_trial});
+}
 
-    spdlog::info("building {} on JDK {}", starter.name, *major);
-    std::optional<BuildFailure> failure = TryToBuild(worker, matrix, source, request);
-    if (!failure) {
-      request.set_major(*major);
-      starter.build_jdk = request;
-      starter.profile_on_build_jdk = !default_major || major > default_major;
-      return;
-    }
-    failure->cause +=
-        HintAtIgnoredPath(matrix.projects.front(), source, failure->cause, failure->log);
-    if (!MayDependOnJdk(*failure)) ThrowBuildFailure(*failure, tried);
-    spdlog::info("that failed: {}", Printable(failure->cause));
-    if (!first_failure) first_failure = failure;
+[[noreturn]] void ThrowTrialFailure(const TriedSetup& best, const std::string& hint) {
+  constexpr size_t kLinesShown = 25;
+  const Trial& trial = best.trial;
+  if (trial.log.find("phase build\n$ ") == std::string::npos) {
+    throw InputError("{}{}", trial.cause, hint);
   }
-  if (first_failure) ThrowBuildFailure(*first_failure, tried);
-  throw InputError("there is no JDK here; install one, or put micromamba on PATH");
+  const std::vector<std::string_view> lines = Lines(trial.log);
+  for (size_t i = lines.size() - std::min(lines.size(), kLinesShown); i < lines.size(); ++i) {
+    spdlog::info("  {}", Printable(fmt::format("{:.300}", ValidUtf8(lines[i]))));
+  }
+  throw Error("no JDK that was tried can run the tests. On {}, whose log ends as above: {}{}",
+              DescribeSetup(best.settings), trial.cause, hint);
+}
+
+void WarnOfBadTests(const Trial& trial, const std::string& hint) {
+  const std::set<std::string> bad = BadTestsOf(*trial.tests);
+  if (bad.empty()) return;
+  spdlog::warn("{} in every set-up that was tried: {}{}",
+               bad.size() == 1 ? "a test went wrong" : "tests went wrong",
+               Printable(AbbreviatedList(bad)), hint);
+  // The runner logs each failure.
+  for (const std::string_view line : Lines(trial.log)) {
+    const size_t end = line.find(" failed: ");
+    if (end == std::string_view::npos) continue;
+    const auto first = bad.lower_bound(std::string(line.substr(0, end)));
+    if (first == bad.end() || !first->starts_with(line.substr(0, end))) continue;
+    spdlog::info("  {}", Printable(fmt::format("{:.300}", ValidUtf8(line))));
+    break;
+  }
+  spdlog::info(
+      "those that only fail are profiled all the same; `tests: {{exclude: [...]}}` leaves them "
+      "out");
+}
+
+// Returns the time that the matrix will take, or nothing if the profiled run failed.
+std::optional<Duration> SetForksOfStarter(const Matrix& matrix, const Trial& trial,
+                                          InitSettings& settings) {
+  if (!trial.run) {
+    spdlog::warn("the profiled run failed: {}", Printable(trial.cause));
+    return std::nullopt;
+  }
+  const uint64_t samples =
+      Rank(DecodeProfile(trial.run->profile()), AttributionOf(matrix, matrix.cells.front()))
+          .attributed.samples;
+  if (samples == 0) {
+    spdlog::warn(
+        "no sample fell in the project's own code; if its classes come from elsewhere, name its "
+        "`packages`");
+  }
+  settings.forks = ForksForFirstList(samples, trial.time_of_run);
+  return trial.time_of_setup + kStarterRepeats * *settings.forks * trial.time_of_run;
 }
 
 }  // namespace
@@ -102,7 +127,8 @@ int InitCommand(const InitOptions& options) {
   }
   InitSettings starter{
       ProjectNameOf(is_url ? options.source : fs::canonical(options.source).native()),
-      options.source, options.ref, options.subdir};
+      options.source, options.ref, options.subdir, WordsOf(options.build_args)};
+  starter.build_tool = options.build_tool;
   const fs::path file = options.output.empty() ? starter.name + ".yaml" : options.output;
   if (fs::exists(file)) {
     throw InputError("{} exists already; remove it, or name another with --output", file.native());
@@ -120,13 +146,26 @@ int InitCommand(const InitOptions& options) {
                     {.archive = scratch.path() / "source.tar", .stop = signals.token()});
   if (!source.failure.empty()) throw InputError("{}", source.failure);
   LogSources(nullptr, matrix, {source});
+  TriedSetup best;
   EmbeddedWorker(scratch.path() / "worker", RandomId(), signals.token())
-      .WithClient([&](WorkerClient& worker) { ChooseBuildJdk(worker, matrix, source, starter); });
+      .WithClient([&](WorkerClient& worker) { best = Search(worker, starter, file, source); });
+  auto& [settings, trial] = best;
+  const std::string hint =
+      HintAtIgnoredPath(matrix.projects.front(), source, trial.cause, trial.log);
+  if (!trial.tests) ThrowTrialFailure(best, hint);
 
-  WriteFile(file, StarterMatrix(starter));
+  for (const std::string& warning : trial.warnings) spdlog::warn("{}", Printable(warning));
+  WarnOfBadTests(trial, hint);
+  settings.build_tool = trial.tests->build_tool();
+  const std::optional<Duration> time = SetForksOfStarter(matrix, trial, settings);
+  WriteFile(file, StarterMatrix(settings));
   std::cout << file.native() << '\n' << std::flush;
-  spdlog::info("it builds on JDK {}. Next: {}", starter.build_jdk->major(),
-               ShellWords({"hotgrid", "run", file}));
+  spdlog::info("on {}: {}", DescribeSetup(settings), DescribeOutcomes(*trial.tests));
+  if (time) {
+    spdlog::info("{} of {} will take about {}", Count(kStarterRepeats, "repeat"),
+                 Count(*settings.forks, "fork"), FormatDuration(*time));
+  }
+  spdlog::info("next: {}", ShellWords({"hotgrid", "run", file}));
   return kExitDone;
 }
 

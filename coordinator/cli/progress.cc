@@ -29,6 +29,10 @@ std::string InWholeSeconds(Duration time) {
 
 }  // namespace
 
+std::string TimeSince(std::chrono::steady_clock::time_point start) {
+  return InWholeSeconds(duration_cast<Duration>(std::chrono::steady_clock::now() - start));
+}
+
 RemainingWork RemainingWorkOf(const Matrix& matrix, const Cell& cell, const Store* store,
                               const std::optional<StoredCell>& stored) {
   RemainingWork remaining{matrix.projects[cell.project].name, matrix.repeats};
@@ -90,6 +94,8 @@ void ProgressDisplay::Observe(const PlannedJob& job, const proto::Event& event) 
 
   // A job of an earlier run may be past its first events.
   Activity& activity = activities_.try_emplace(job.id, Activity{index, "profile"}).first->second;
+  if (event.has_slow_test()) return OnSlowTest(job, activity, event.slow_test());
+  activity.slow_test.clear();
   CellProgress& cell = cells_[index];
   if (event.has_phase()) activity.phase = event.phase().name();
   if (event.has_repeat() && job.target == Target{cell.key} &&
@@ -114,6 +120,26 @@ void ProgressDisplay::Observe(const PlannedJob& job, const proto::Event& event) 
   if (event.has_repeat()) {
     spdlog::info("{}: {}: {} {} took {:.1f} s; {}", job.worker, name, kind.run_name,
                  event.repeat().number(), event.repeat().seconds(), Summary());
+  }
+}
+
+void ProgressDisplay::OnSlowTest(const PlannedJob& job, Activity& activity,
+                                 const proto::SlowTest& test) {
+  const Duration running(test.running_ms());
+  activity.slow_test = Printable(test.name());
+  activity.slow_test_began = Clock::now() - running;
+  if (is_terminal_ || test.name().empty()) return;
+  spdlog::info("{}: {}: {} has been running for {}", job.worker, matrix_.cells[activity.cell].name,
+               activity.slow_test, InWholeSeconds(running));
+}
+
+void ProgressDisplay::LogSlowTests() {
+  const MutexLock lock(mutex_);
+  for (const auto& [job, activity] : activities_) {
+    if (activity.slow_test.empty()) continue;
+    spdlog::warn("{}: {} had been running for {}; if it hangs, name it in tests.exclude",
+                 matrix_.cells[activity.cell].name, activity.slow_test,
+                 TimeSince(activity.slow_test_began));
   }
 }
 
@@ -180,8 +206,10 @@ void ProgressDisplay::Draw() const {
   constexpr size_t kMaxLines = 10;
   std::vector<std::string> lines;
   for (const auto& [job, activity] : activities_) {
-    const auto elapsed = duration_cast<Duration>(Clock::now() - activity.since);
-    lines.push_back(fmt::format("{}  {}", activity.line, InWholeSeconds(elapsed)));
+    lines.push_back(fmt::format("{}  {}", activity.line, TimeSince(activity.since)));
+    if (activity.slow_test.empty()) continue;
+    lines.back() +=
+        fmt::format("  {} for {}", activity.slow_test, TimeSince(activity.slow_test_began));
   }
   std::ranges::sort(lines);
   if (lines.size() > kMaxLines) {

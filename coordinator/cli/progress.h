@@ -14,6 +14,9 @@
 
 namespace hotgrid {
 
+// In whole seconds, and at least one.
+std::string TimeSince(std::chrono::steady_clock::time_point start);
+
 // The remaining work of one of the matrix's cells. `stored` is its version in the store, if any.
 RemainingWork RemainingWorkOf(const Matrix& matrix, const Cell& cell, const Store* store,
                               const std::optional<StoredCell>& stored);
@@ -26,6 +29,8 @@ class ProgressDisplay {
   ProgressDisplay(const Store& store, const Matrix& matrix);
 
   void Observe(const PlannedJob& job, const proto::Event& event) HOTGRID_EXCLUDES(mutex_);
+  // For a run that is interrupted: logs each test that is known to have run for long.
+  void LogSlowTests() HOTGRID_EXCLUDES(mutex_);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -42,8 +47,13 @@ class ProgressDisplay {
     std::string phase = {};
     std::string line = {};
     Clock::time_point since = {};
+    // The test that has run for long, if any.
+    std::string slow_test = {};
+    Clock::time_point slow_test_began = {};
   };
 
+  void OnSlowTest(const PlannedJob& job, Activity& activity, const proto::SlowTest& test)
+      HOTGRID_REQUIRES(mutex_);
   void OnEnd(const PlannedJob& job, const Activity& activity, const proto::AttemptEnded& ended)
       HOTGRID_REQUIRES(mutex_);
   // Reads one cell's counts and times from the store again.

@@ -62,6 +62,7 @@ std::vector<ResolvedSource> Measure(Store& store, const Matrix& matrix, const Re
   try {
     RunDispatcher(matrix, dispatcher, fleet);
   } catch (const Interrupted&) {
+    progress.LogSlowTests();
     if (const size_t jobs = dispatcher.UndeliveredJobs(); jobs > 0 && matrix.fleet.IsDetached()) {
       spdlog::warn("{} had not reached a worker yet, and must wait for the next run",
                    Count(jobs, "job"));

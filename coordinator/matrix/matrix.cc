@@ -116,8 +116,10 @@ void ReadProjects(const KeyReader& keys, const Yaml& root, Matrix& matrix) {
       if (key.text == "test") refuse(key, "timeouts.test");
     }
   }
-  for (const auto& [key, chosen] : {std::pair{"isolation", tests.isolation() != 0},
-                                    std::pair{"launcher", tests.launcher() != 0}}) {
+  const bool splits_tests = tests.isolation() == proto::Workload::ISOLATION_CLASS ||
+                            tests.isolation() == proto::Workload::ISOLATION_METHOD;
+  for (const auto& [key, chosen] :
+       {std::pair{"isolation", splits_tests}, std::pair{"launcher", tests.launcher() != 0}}) {
     if (chosen && keys[key] != nullptr) refuse(*keys[key], key);
   }
 }

@@ -8,6 +8,41 @@
 #include "coordinator/matrix/yaml_writer.h"
 
 namespace hotgrid {
+namespace {
+
+std::string InstallSettings(const proto::JdkRequest& jdk) {
+  return fmt::format("{{install: {}}}", jdk.install());
+}
+
+std::string ProjectLines(const InitSettings& starter) {
+  std::string lines = fmt::format("  {}:\n", YamlScalar(starter.name));
+  const auto add = [&](std::string_view key, const std::string& value) {
+    lines += fmt::format("    {}: {}\n", key, value);
+  };
+  add("source", YamlScalar(starter.source));
+  if (!starter.ref.empty()) add("ref", YamlScalar(starter.ref));
+  if (!starter.subdir.empty()) add("subdir", YamlScalar(starter.subdir));
+  if (const proto::JdkRequest& jdk = starter.build_jdk; jdk.major() != 0) {
+    const bool has_name = jdk.install().empty() || jdk.major() == starter.jdk.major();
+    add("build_jdk", has_name ? std::to_string(jdk.major()) : InstallSettings(jdk));
+  }
+  if (starter.build_tool != proto::Build::TOOL_AUTO) {
+    add("build_tool", starter.build_tool == proto::Build::TOOL_WRAPPER ? "wrapper" : "system");
+  }
+  std::vector<std::string> args;
+  std::ranges::transform(starter.build_args, std::back_inserter(args), YamlScalar);
+  if (!args.empty()) add("build_args", "[" + Join(args, ", ") + "]");
+  return lines;
+}
+
+std::string JdksValue(const InitSettings& starter) {
+  const proto::JdkRequest& jdk = starter.jdk;
+  if (starter.is_default_jdk) return fmt::format("[default]  # here JDK {}", jdk.major());
+  return jdk.install().empty() ? fmt::format("[{}]", jdk.major())
+                               : fmt::format("{{{}: {}}}", jdk.major(), InstallSettings(jdk));
+}
+
+}  // namespace
 
 std::string ProjectNameOf(std::string source) {
   constexpr size_t kMaxLength = 60;
@@ -20,32 +55,20 @@ std::string ProjectNameOf(std::string source) {
 }
 
 std::string StarterMatrix(const InitSettings& starter) {
-  std::string project =
-      fmt::format("  {}:\n    source: {}\n", YamlScalar(starter.name), YamlScalar(starter.source));
-  if (!starter.ref.empty()) project += fmt::format("    ref: {}\n", YamlScalar(starter.ref));
-  if (!starter.subdir.empty())
-    project += fmt::format("    subdir: {}\n", YamlScalar(starter.subdir));
-
-  std::string jdks = "[default]";
-  if (const auto& jdk = starter.build_jdk) {
-    const std::string major = std::to_string(jdk->major());
-    const std::string settings = fmt::format("{{install: {}}}", jdk->install());
-    const bool is_found = jdk->install().empty();
-    if (starter.profile_on_build_jdk) {
-      jdks = is_found ? fmt::format("[{}]", major) : fmt::format("{{{}: {}}}", major, settings);
-    }
-    project += fmt::format("    build_jdk: {}\n",
-                           is_found || starter.profile_on_build_jdk ? major : settings);
-  }
-  return fmt::format(
+  std::string text = fmt::format(
       "projects:\n{}\n"
       "# Each combination of these is a cell.\n"
       "jdks: {}\n"
       "profilers: [async]\n"
       "metrics: [cpu]  # or memory, or both\n\n"
-      "repeats: 5\n"
-      "forks: auto  # pool enough runs of the tests into each repeat for a stable ranking\n",
-      project, jdks);
+      "repeats: {}\n"
+      "forks: {}  # runs of the tests in each repeat; auto finds enough for a stable ranking\n",
+      ProjectLines(starter), JdksValue(starter), kStarterRepeats,
+      starter.forks ? std::to_string(*starter.forks) : "auto");
+  if (starter.launcher == proto::Workload::LAUNCHER_BUILD_TOOL) {
+    text += "launcher: build-tool  # slower, but some tests do not run or pass without it\n";
+  }
+  return text;
 }
 
 }  // namespace hotgrid

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "proto/recipe.pb.h"
 
@@ -14,10 +15,19 @@ struct InitSettings {
   std::string source;
   std::string ref = {};
   std::string subdir = {};
-  std::optional<proto::JdkRequest> build_jdk = {};
-  // True if the default JDK is too old to run the classes that the build JDK makes.
-  bool profile_on_build_jdk = false;
+  std::vector<std::string> build_args = {};
+  proto::Build::Tool build_tool = proto::Build::TOOL_AUTO;
+  // Each has its major version, unless it is not known yet.
+  proto::JdkRequest build_jdk = {};
+  proto::JdkRequest jdk = {};
+  // `jdk` is the one that the machine uses by default.
+  bool is_default_jdk = true;
+  proto::Workload::Launcher launcher = proto::Workload::LAUNCHER_DIRECT;
+  // Unset: auto.
+  std::optional<uint32_t> forks = {};
 };
+
+inline constexpr uint32_t kStarterRepeats = 5;
 
 // Derives a valid project name from a folder or a URL.
 std::string ProjectNameOf(std::string source);

@@ -73,7 +73,7 @@ void ArchiveSource(const Store& store, const Matrix& matrix, Project project,
                    const proto::Source& measured, const fs::path& archive) {
   project.ref = measured.commit();
   const ResolvedSource now =
-      ResolveSource(matrix, project, {.store = &store, .archive = archive, .archives_urls = true});
+      ResolveSource(matrix, project, {.store = &store, .archive = archive, .is_for_package = true});
   if (!now.failure.empty()) {
     throw InputError("cannot get the source of {}: {}", project.name, now.failure);
   }

@@ -13,6 +13,7 @@
 #include "coordinator/package/list_checks.h"
 #include "coordinator/package/readme.md.h"
 #include "coordinator/results/cell_status.h"
+#include "coordinator/results/validity.h"
 #include "coordinator/store/pins.h"
 
 namespace hotgrid::package {
@@ -23,12 +24,11 @@ void AddRowOnce(Table& table, std::vector<std::string> texts,
   if (seen.insert(texts).second) table.rows.emplace_back(texts.begin(), texts.end());
 }
 
-std::string DescribeWorkload(const proto::Workload& workload) {
+std::string DescribeWorkload(const Store& store, const StoredCell& cell) {
+  const proto::Workload& workload = cell.recipe->project().workload();
   switch (WorkloadKindOf(workload)) {
-    case WorkloadKind::kTests: {
-      const std::string isolation = proto::Workload::Isolation_Name(workload.isolation());
-      return "its tests, with a fresh JVM for each " + Lowercase(Split(isolation, '_').back());
-    }
+    case WorkloadKind::kTests:
+      return "its tests, with a fresh JVM for each " + IsolationOf(store, cell);
     case WorkloadKind::kCommand:
       return workload.command();
     case WorkloadKind::kJmh:
@@ -72,11 +72,10 @@ std::vector<Table> MethodTables(const Store& store) {
       const proto::Project& project = cell.recipe->project();
       row.insert(row.end(), {uint64_t{cell.forks}, DescribeProfiling(cell), setup.jdk().build(),
                              machine.hostname()});
-      AddRowOnce(
-          projects,
-          {cell.name.project, RevisionOf(project.source()),
-           std::to_string(project.source().patches_size()), DescribeWorkload(project.workload())},
-          seen);
+      AddRowOnce(projects,
+                 {cell.name.project, RevisionOf(project.source()),
+                  std::to_string(project.source().patches_size()), DescribeWorkload(store, cell)},
+                 seen);
       AddRowOnce(machines,
                  {machine.hostname(), machine.cpu(), std::to_string(machine.cores()),
                   fmt::format("{} MiB", machine.memory_bytes() >> 20),

@@ -46,16 +46,15 @@ std::vector<int> RunOrdersOf(const std::vector<StoredRepeat>& repeats) {
 }
 
 // A cell's first repeat pins its machine, so all repeats have the same one.
-analysis::Provenance ProvenanceOf(const StoredCell& cell,
+analysis::Provenance ProvenanceOf(const Store& store, const StoredCell& cell,
                                   const std::vector<StoredRepeat>& repeats) {
   std::set<int64_t> attempts;
   for (const StoredRepeat& repeat : repeats) attempts.insert(repeat.provenance->attempt);
   const proto::Project& project = cell.recipe->project();
-  const std::string isolation = proto::Workload::Isolation_Name(project.workload().isolation());
   return {.machine_id = repeats.front().provenance->machine_id,
           .machine_name = repeats.front().provenance->hostname,
           .commit = RevisionOf(project.source()),
-          .isolation = Lowercase(Split(isolation, '_').back()),
+          .isolation = IsolationOf(store, cell),
           .forks = static_cast<int>(cell.forks),
           .jobs = static_cast<int>(attempts.size())};
 }
@@ -98,7 +97,7 @@ analysis::Cell DescribeCell(const Store& store, const StoredCell& stored) {
                       .bias = BiasOf(store, stored),
                       .outcomes = TestOutcomesOf(store, stored)};
   if (IsMeasured(stored) && !stored.repeats.empty()) {
-    cell.provenance = ProvenanceOf(stored, ReadRepeats(store, stored.key));
+    cell.provenance = ProvenanceOf(store, stored, ReadRepeats(store, stored.key));
   }
   return cell;
 }

@@ -1,5 +1,6 @@
 #include "coordinator/results/validity.h"
 
+#include "common/isolation.h"
 #include "common/profile/codec.h"
 #include "common/profile/profiler_types.h"
 #include "common/text.h"
@@ -42,6 +43,12 @@ analysis::TestOutcomes TestOutcomesOf(const Store& store, const StoredCell& cell
   return outcomes;
 }
 
+std::string IsolationOf(const Store& store, const StoredCell& cell) {
+  const std::string name = proto::Workload::Isolation_Name(
+      EffectiveIsolation(cell.recipe->project().workload(), PinsOf(store, cell.key).tests()));
+  return Lowercase(Split(name, '_').back());
+}
+
 std::optional<double> ClassLoadingShare(const Store& store, const StoredCell& cell) {
   const CellTotals totals = TotalsOf(store, cell.key);
   // A stack cut down to its top frame does not show what was called on the way.
@@ -61,8 +68,7 @@ CellProblems ProblemsOf(const Store& store, const StoredCell& cell) {
                         .changed_conditions = ChangedConditions(store, cell.key)};
   if (const auto share = ClassLoadingShare(store, cell); share > kDominantShare) {
     problems.dominant_class_loading = share;
-    problems.has_suite_isolation =
-        cell.recipe->project().workload().isolation() == proto::Workload::ISOLATION_SUITE;
+    problems.has_suite_isolation = IsolationOf(store, cell) == "suite";
   }
   return problems;
 }

@@ -17,6 +17,9 @@ analysis::Bias BiasOf(const Store& store, const StoredCell& cell);
 
 analysis::TestOutcomes TestOutcomesOf(const Store& store, const StoredCell& cell);
 
+// What got a fresh JVM in a measured cell: "suite", "class" or "method".
+std::string IsolationOf(const Store& store, const StoredCell& cell);
+
 // The share of the cell's attributed weight that was spent loading classes. None if the cell has
 // no whole stacks.
 std::optional<double> ClassLoadingShare(const Store& store, const StoredCell& cell);

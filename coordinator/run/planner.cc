@@ -203,7 +203,8 @@ void Planner::FailUnresolved(
 // The part of a job that an edit of the matrix can change without changing the cell's recipe.
 proto::Job Planner::JobSettingsOf(const Cell& cell) const {
   proto::Job job;
-  sources_[cell.project].SetOriginOf(job);
+  // Not an archive's digest, which changes with the history beside the source.
+  job.set_git_url(sources_[cell.project].git_url);
   *job.mutable_attribution() = ToMessage(AttributionOf(matrix_, cell));
   job.set_retries(matrix_.retries);
   *job.mutable_timeouts() = matrix_.timeouts;
@@ -218,6 +219,7 @@ proto::Job Planner::JobSettingsOf(const Cell& cell) const {
 Planner::Submission Planner::SubmissionOf(const PlannedJob& planned) const {
   const JobInputs& cell = job_inputs_.at(planned.target.cell);
   proto::Job job = JobSettingsOf(*cell.planned);
+  sources_[cell.planned->project].SetOriginOf(job);
   job.set_id(planned.id);
   job.set_cell(cell.planned->name.Text());
   job.set_cell_key(planned.target.cell);

@@ -51,8 +51,8 @@ bool SourceFilter::Excludes(const fs::path& path, const fs::path& name) {
   const bool is_private = is_unlisted || own_.IsPrivate(path);
   if (is_private && is_named) {
     throw InputError(
-        "`include_ignored` cannot bring in {}: no job gets .git, the matrix, a store or "
-        "certificates",
+        "`include_ignored` cannot bring in {}: no job gets the matrix, a store, certificates "
+        "or more of .git than its history",
         shown);
   }
   if (is_private || (!is_named && own_.IsOutput(path))) {

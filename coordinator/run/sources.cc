@@ -16,7 +16,7 @@ bool IsBareRepository(const fs::path& folder) {
 
 // Whether workers get the source's files from us, since it may be on this machine alone.
 bool IsSentAsArchive(const Matrix& matrix, const Project& project, const SourceContext& context) {
-  return context.archives_urls || !project.folder.empty() ||
+  return context.is_for_package || !project.folder.empty() ||
          (project.source.starts_with("file://") && !matrix.fleet.IsEmbedded());
 }
 
@@ -62,15 +62,28 @@ void ResolveCommit(const Matrix& matrix, const Project& project, const SourceCon
 
   if (IsSentAsArchive(matrix, project, context) && context.archive) {
     const fs::path clone = context.archive->native() + ".clone";
+    RemoveTree(clone);
     git.Clone(url, resolved.source.commit(), clone);
     const auto leave_out = [&](const fs::path& path, const fs::path& /*name*/) {
       if (context.stop.stop_requested()) throw Interrupted();
-      return path.filename() == ".git";
+      return path.filename() == ".git" && context.is_for_package;
     };
     resolved.snapshot = TakeSnapshot(clone, leave_out, context.archive);
     RemoveTree(clone);
   }
   resolved.ref = ref;
+}
+
+// For a build that stamps its commit or takes its version from a tag. Others do without.
+std::optional<fs::path> CopyGitFolder(const Git& git, const Project& project,
+                                      const fs::path& copy) {
+  if (!fs::exists(project.folder / ".git")) return std::nullopt;
+  try {
+    if (git.CopyHistory(project.folder, copy)) return copy / ".git";
+  } catch (const Error& error) {
+    spdlog::warn("{}: its jobs get no .git, since {}", project.name, error.what());
+  }
+  return std::nullopt;
 }
 
 void ResolveFolder(const Matrix& matrix, const Project& project, const SourceContext& context,
@@ -85,7 +98,14 @@ void ResolveFolder(const Matrix& matrix, const Project& project, const SourceCon
     if (context.stop.stop_requested()) throw Interrupted();
     return filter.Excludes(path, name);
   };
-  resolved.snapshot = TakeSnapshot(project.folder, leave_out, context.archive);
+  if (context.archive && !context.is_for_package) {
+    const fs::path copy = context.archive->native() + ".clone";
+    const auto git_folder = CopyGitFolder(Git(GitRunnerFor(matrix, context)), project, copy);
+    resolved.snapshot = TakeSnapshot(project.folder, leave_out, context.archive, git_folder);
+    RemoveTree(copy);
+  } else {
+    resolved.snapshot = TakeSnapshot(project.folder, leave_out, context.archive);
+  }
   resolved.filtered = filter.paths();
   resolved.source.set_snapshot(resolved.snapshot.digest);
 }

@@ -37,8 +37,8 @@ struct SourceContext {
   // Where to write an archive of a local source. If empty, only the version is computed.
   std::optional<fs::path> archive = {};
   std::stop_token stop = {};
-  // Write an archive also of a source that workers could clone themselves.
-  bool archives_urls = false;
+  // Write an archive also of a source that workers could clone themselves, and leave out .git.
+  bool is_for_package = false;
 };
 
 // A source that cannot be read gives a result with `failure` set. Throws Interrupted after `stop`.

@@ -87,6 +87,8 @@ class EventWriter {
       case proto::Event::kWarning:
         AddWarning(store_, cell_, event_.warning());
         return;
+      case proto::Event::kSlowTest:
+        return WriteLog(event_.slow_test().log());
       case proto::Event::WHAT_NOT_SET:
         throw Error("the worker sent an event that this hotgrid does not know; use one version");
     }
@@ -103,8 +105,6 @@ class EventWriter {
         return;
       case JobKind::kPilot:
         return AddPilotRun(store_, cell_, repeat);
-      case JobKind::kTrialBuild:
-        throw Error("the worker sent a repeat for a job that only builds");
     }
   }
 

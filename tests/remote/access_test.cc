@@ -101,7 +101,7 @@ TEST_F(Access, WorkersTellsTheTroublesApart) {
   WriteFile(Path("good/root/sys/devices/system/cpu/intel_pstate/no_turbo"), "0");
   kill(PidOf("frozen"), SIGSTOP);
   proto::Job job;
-  job.set_kind(proto::Job::KIND_TRIAL_BUILD);
+  job.add_repeats(1);
   job.set_id("1");
   job.set_cell("their/cell");
   job.mutable_recipe()->mutable_jdk()->set_home("/nowhere");

@@ -28,7 +28,8 @@ std::optional<fs::path> SharedPath(std::string_view relative) {
 }
 
 std::optional<fs::path> ToolPath(std::string_view name) {
-  const fs::path tool = ToolsFolder() / name / "bin" / name;
+  const fs::path tool =
+      ToolsFolder() / name / "bin" / name.substr(0, name.find_first_of("0123456789"));
   return fs::exists(tool) ? std::optional(tool) : std::nullopt;
 }
 

@@ -22,7 +22,7 @@ fs::path BuildPath(std::string_view relative);
 // A path in ../shared, which has the study's data and public recordings.
 std::optional<fs::path> SharedPath(std::string_view relative);
 
-// A tool that scripts/test-tools installs, such as "gradle".
+// A tool that scripts/test-tools installs, such as "gradle". Its name may end with a version.
 std::optional<fs::path> ToolPath(std::string_view name);
 
 // The home of a JDK that scripts/test-tools installs, or that is in /usr/lib/jvm.

@@ -122,4 +122,15 @@ void Shell::Warn(const std::string& warning) {
   if (hooks_.warn) hooks_.warn(warning);
 }
 
+void Shell::ReportSlowTest(const std::string& name, Duration running) {
+  proto::SlowTest test;
+  if (!name.empty()) {
+    Note(fmt::format("{} has been running for {}", name, FormatDuration(running)));
+    test.set_name(name);
+    test.set_running_ms(running.count());
+    test.set_log(log());
+  }
+  if (hooks_.report_slow_test) hooks_.report_slow_test(test);
+}
+
 }  // namespace hotgrid

@@ -32,6 +32,7 @@ class Shell {
     // Called with true before a measured process, which it may delay, and with false after it.
     std::function<void(bool)> set_measuring = {};
     std::function<void(const std::string&)> warn = {};
+    std::function<void(const proto::SlowTest&)> report_slow_test = {};
   };
 
   struct Limit {
@@ -71,6 +72,9 @@ class Shell {
   void Note(std::string_view line);
   // Sends the user a warning about the cell, and logs it. The same text is sent only once.
   void Warn(const std::string& warning);
+  // Tells the user that a test is still running, and logs it. With an empty name: that it has
+  // ended.
+  void ReportSlowTest(const std::string& name, Duration running);
 
   const std::stop_token& stop() const { return stop_; }
   std::string log() const { return log_.Text(); }

@@ -53,7 +53,8 @@ class Attempt {
         stop_(stop),
         shell_(VariablesOf(job, environment.work), stop,
                {.set_measuring = [this](bool on) { SetMeasuring(on); },
-                .warn = [this](const std::string& warning) { Warn(warning); }}) {
+                .warn = [this](const std::string& warning) { Warn(warning); },
+                .report_slow_test = [this](const proto::SlowTest& test) { Report(test); }}) {
     if (job.pins().has_setup()) pinned_ = job.pins().setup();
   }
 
@@ -79,8 +80,6 @@ class Attempt {
       case JobKind::kPilot:
         // A single run is often too short for any sample.
         return ProfileRuns(*workload, /*requires_samples=*/false);
-      case JobKind::kTrialBuild:
-        return;
     }
   }
 
@@ -107,6 +106,12 @@ class Attempt {
   void Warn(const std::string& warning) {
     proto::Event event;
     event.set_warning(warning);
+    reporter_.Record(std::move(event), {});
+  }
+
+  void Report(const proto::SlowTest& test) {
+    proto::Event event;
+    *event.mutable_slow_test() = test;
     reporter_.Record(std::move(event), {});
   }
 

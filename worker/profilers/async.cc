@@ -66,9 +66,11 @@ std::string AsyncEventOf(const ProfilerSetup& setup, int64_t factor) {
 }
 
 // jfropts leaves out the JVM's arguments and system properties, since recordings get published.
+// Its warnings would go to the output of a profiled command.
 std::string StartCommand(const ProfilerSetup& setup, int64_t factor, std::string_view file_prefix) {
   return fmt::format(
-      "start,quiet,{},jstackdepth={},clock=monotonic,jfropts=0x1f,file={}/{}-%p-%t.jfr",
+      "start,quiet,loglevel=error,{},jstackdepth={},clock=monotonic,jfropts=0x1f,file={}/"
+      "{}-%p-%t.jfr",
       AsyncEventOf(setup, factor), setup.settings.depth(), setup.folder.native(), file_prefix);
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/error.h"
 #include "common/profile/codec.h"
+#include "worker/profilers/agent/protocol.h"
 #include "worker/profilers/profiler.h"
 #include "worker/profilers/settings.jfc.h"
 
@@ -44,7 +45,11 @@ Profiler::StartOptions PrepareJfr(const ProfilerSetup& setup) {
   if (setup.jdk.commercial_features()) options.emplace_back("-XX:+UnlockCommercialFeatures");
   if (!settings.as_gin()) options.emplace_back("-XX:+DebugNonSafepoints");
   // The banner would go to standard output, which a profiled command may be using.
-  if (setup.jdk.major() >= 17) options.emplace_back("-Xlog:jfr+startup=error");
+  if (setup.jdk.major() >= 17) {
+    options.emplace_back("-Xlog:jfr+startup=error");
+  } else {
+    WriteFile(setup.folder / agent::kHidesBannerFile, "");
+  }
   // Allocations and waits can come fast enough to overrun JFR's usual 10 MB of buffers.
   options.push_back(fmt::format(
       "-XX:FlightRecorderOptions=stackdepth={},repository={}/repository{}", settings.depth(),

@@ -13,6 +13,11 @@
 #include "worker/profilers/jvm_start_log.h"
 
 namespace hotgrid {
+
+namespace embedded {
+extern const std::string_view kQuiet;
+}
+
 namespace {
 
 std::string Describe(const StartedJvm& jvm) {
@@ -126,11 +131,14 @@ std::vector<std::string> Recording::JvmOptions() const {
 }
 
 std::map<std::string, std::string> Recording::Variables(const proto::Project& project) const {
+  const fs::path quiet = folder_ / "libquiet.so";
+  if (!fs::exists(quiet)) WriteFile(quiet, embedded::kQuiet);
   // A JVM reads the first before its command line and the second after it, so the cell's options
   // win. Both have the common options, so a JVM is noticed even if a command unsets one of them.
   std::map<std::string, std::string> variables = {
       {"JAVA_TOOL_OPTIONS", Join(OwnOptions(), " ")},
-      {"_JAVA_OPTIONS", Join(Concatenated(common_options_, cell_options_), " ")}};
+      {"_JAVA_OPTIONS", Join(Concatenated(common_options_, cell_options_), " ")},
+      {"LD_PRELOAD", std::string(Trim(EnvironmentValue("LD_PRELOAD") + " " + quiet.native()))}};
   for (const proto::Variable& own : project.env()) {
     if (variables.contains(own.name())) variables[own.name()].insert(0, own.value() + " ");
   }

@@ -21,8 +21,8 @@ class Recording {
 
   // The options for a JVM's command line. None contains white space.
   std::vector<std::string> JvmOptions() const;
-  // The same options as environment variables, which reach any number of JVMs. If the project sets
-  // these variables too, its values come first.
+  // The same options as environment variables, which reach any number of JVMs. No JVM announces
+  // them. If the project sets these variables too, its values come first.
   std::map<std::string, std::string> Variables(const proto::Project& project = {}) const;
   // The arguments to put before those of the process. Often empty.
   const std::vector<std::string>& wrapper() const { return start_.wrapper; }

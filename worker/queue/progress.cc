@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/job_kind.h"
-
 namespace hotgrid {
 
 bool IsResult(const proto::Event& event) {
@@ -15,6 +13,7 @@ bool IsResult(const proto::Event& event) {
     case proto::Event::kTestsFixed:
     case proto::Event::kEnded:
     case proto::Event::kWarning:
+    case proto::Event::kSlowTest:
     case proto::Event::WHAT_NOT_SET:
       break;
   }
@@ -22,7 +21,7 @@ bool IsResult(const proto::Event& event) {
 }
 
 bool HasAllResults(const proto::Job& job, uint32_t results) {
-  return TraitsOf(KindOf(job)).has_runs && std::cmp_greater_equal(results, job.repeats_size());
+  return std::cmp_greater_equal(results, job.repeats_size());
 }
 
 void UpdateProgress(proto::Progress& progress, const proto::Event& event) {

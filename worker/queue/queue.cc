@@ -54,6 +54,7 @@ class Queue::AttemptReporter final : public Reporter {
     event.set_attempt(attempt_.number);
     const MutexLock lock(queue_.mutex_);
     queue_.RetryWrite([&]() HOTGRID_REQUIRES(queue_.mutex_) { queue_.spool_.Record(event); });
+    if (event.has_slow_test()) queue_.slow_tests_.push_back({event.job(), event.sequence()});
     // Results must not fill the disk completely, because acknowledging them needs a little space.
     if (IsResult(event)) {
       queue_.WaitForSpace([&]() HOTGRID_REQUIRES(queue_.mutex_) {
@@ -73,6 +74,7 @@ class Queue::AttemptReporter final : public Reporter {
       });
     }
     queue_.is_measuring_ = measuring;
+    queue_.slow_tests_.clear();
     queue_.changed_.notify_all();
   }
 

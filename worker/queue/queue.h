@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "common/duration.h"
 #include "common/mutex.h"
@@ -119,6 +120,8 @@ class Queue {
   std::string pause_reason_ HOTGRID_GUARDED_BY(mutex_);
 
   bool is_measuring_ HOTGRID_GUARDED_BY(mutex_) = false;
+  // The events that may be sent during this measurement. Otherwise a hang would be silent.
+  std::vector<Spool::EventName> slow_tests_ HOTGRID_GUARDED_BY(mutex_);
   // Calls of RunBetweenMeasurements that are waiting or running.
   int blocking_calls_ HOTGRID_GUARDED_BY(mutex_) = 0;
   // The store of each call of Listen that is waiting.

@@ -1,5 +1,7 @@
 // The part of Queue that a coordinator calls.
 
+#include <algorithm>
+
 #include "common/any_store.h"
 #include "common/error.h"
 #include "worker/queue/queue.h"
@@ -65,7 +67,8 @@ std::optional<proto::ListenResponse> Queue::Listen(const proto::ListenRequest& r
   const MutexLock lock(mutex_);
   RequireOwner(request.store());
   const auto has_event = [&]() HOTGRID_REQUIRES(mutex_) {
-    return spool_.HasEvents() && !IsBusyForAnother(spool_, request.store()) && !is_measuring_;
+    return spool_.HasEvents() && !IsBusyForAnother(spool_, request.store()) &&
+           (!is_measuring_ || std::ranges::count(slow_tests_, spool_.OldestEventName()) > 0);
   };
   const auto has_response = [&]() HOTGRID_REQUIRES(mutex_) {
     return has_event() || PauseReason() != request.pause_reason();

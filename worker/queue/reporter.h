@@ -17,8 +17,8 @@ class Reporter {
   virtual void Record(proto::Event event, const std::vector<fs::path>& recordings) = 0;
 
   // Call it with true before a measured JVM starts, and with false after it ends. In between, the
-  // worker transfers nothing. With true, it first waits for a connected coordinator to fetch the
-  // saved events.
+  // worker transfers nothing but a SlowTest. With true, it first waits for a connected coordinator
+  // to fetch the saved events.
   virtual void SetMeasuring(bool measuring) = 0;
 
   // Waits briefly for a connected coordinator to fetch the saved events.

@@ -70,12 +70,6 @@ void RequireHex(const std::string& id) {
   if (!IsHex(id)) throw InputError("a job's ids must be hexadecimal");
 }
 
-// Release 0.1.0 saved a trial build with the default kind and no repeats.
-proto::Job Migrate(proto::Job job) {
-  if (KindOf(job) == JobKind::kMeasure && job.repeats().empty()) SetKind(job, JobKind::kTrialBuild);
-  return job;
-}
-
 }  // namespace
 
 Spool::Spool(fs::path folder, Disk& disk) : folder_(std::move(folder)), disk_(disk) {
@@ -98,7 +92,7 @@ void Spool::LoadJob(const fs::path& folder) {
   std::optional<proto::Job> job = ReadJob(folder);
   if (!job) return disk_.Remove(folder);
 
-  QueuedJob& queued = Insert(*order, Migrate(std::move(*job)));
+  QueuedJob& queued = Insert(*order, std::move(*job));
   const auto is_damaged = [&](const std::string& key) { return pins_.at(key).is_damaged; };
   if (!LoadEvents(queued) || std::ranges::any_of(PinKeys(queued.job), is_damaged)) Abandon(queued);
 }

@@ -26,9 +26,9 @@ ProgramCode BuildProgram(const Workspace& workspace) {
     RunBuildStep(workspace, "the build",
                  ShellCommand(workspace, build.command(), workspace.build_jdk));
     code = ClassifyCode(FindCodeFiles(workspace.checkout), before);
-  } else if (const std::unique_ptr<BuildTool> tool = FindBuildTool(workspace)) {
-    BuildResult built = tool->Build(BuildGoal::kPackage);
-    return {.own = std::move(built.main_classes), .unchanged = std::move(built.libraries)};
+  } else if (const std::optional<BuiltProject> built =
+                 BuildProject(workspace, BuildGoal::kPackage)) {
+    return {.own = built->result.main_classes, .unchanged = built->result.libraries};
   } else {
     code = ClassifyCode(FindCodeFiles(workspace.project), {});
   }

@@ -13,7 +13,8 @@ namespace hotgrid {
 class RepeatDeadline {
  public:
   explicit RepeatDeadline(const proto::Job& job)
-      : limit_(job.timeouts().repeat_ms()), end_(Clock::now() + limit_) {}
+      : RepeatDeadline(Duration(job.timeouts().repeat_ms())) {}
+  explicit RepeatDeadline(Duration limit) : limit_(limit), end_(Clock::now() + limit_) {}
 
   Duration Left() const { return std::chrono::ceil<Duration>(end_ - Clock::now()); }
 

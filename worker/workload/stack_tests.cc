@@ -65,10 +65,11 @@ TestFrames::TestFrames(const Suite& suite, const std::vector<TestId>& tests)
   library.Load(classes);
   for (const TestId& test : tests) {
     const std::vector<ClassFile>& files = library.Definitions(test.class_name);
-    if (files.empty()) continue;
-    const bool declared = std::ranges::any_of(files[0].methods, [&](const auto& method) {
-      return method.name == test.method && !method.is_bridge;
-    });
+    // An inherited nested class has no file under the name that it runs with.
+    const bool declared =
+        !files.empty() && std::ranges::any_of(files[0].methods, [&](const auto& method) {
+          return method.name == test.method && !method.is_bridge;
+        });
     if (!declared) inherited_.insert(test);
   }
 }

@@ -1,7 +1,7 @@
 #include "worker/workload/supervisor.h"
 
 #include <algorithm>
-#include <map>
+#include <array>
 
 #include "common/error.h"
 #include "worker/project/build/diagnosis.h"
@@ -11,6 +11,15 @@ namespace {
 
 // For a JVM to start and to write its recording, however short timeouts.test is.
 constexpr Duration kMinTimeoutOutsideTests = std::chrono::minutes(2);
+
+// From these times on, a test is slow. To say so disturbs a measurement a little.
+constexpr Duration kSlowUnprofiled = std::chrono::seconds(20);
+constexpr Duration kSlowMeasured = std::chrono::minutes(1);
+
+std::string NameOfRunning(const TestId& test, const Suite& suite) {
+  // Maven does not say which class it has reached.
+  return test.class_name.empty() ? "a test of " + suite.name : test.Name() + suite.NameSuffix();
+}
 
 Duration SinceLastProgress(const Launch& launch) {
   std::error_code missing;
@@ -29,12 +38,12 @@ JvmOutcome Supervisor::Run(Launch launch) {
   command.args.insert(command.args.begin(), launch.wrapper.begin(), launch.wrapper.end());
 
   deadline_.ThrowIfPassed();
-  const Shell::Limit limit{
-      .timeout = std::min(Duration(workspace_.job.timeouts().test_ms()), deadline_.Left()),
-      .extension = [&] { return TimeLeft(launch); }};
+  const Shell::Limit limit{.timeout = std::min(TimeUntilSlow(launch), deadline_.Left()),
+                           .extension = [&] { return CheckProgress(launch); }};
   Shell& shell = workspace_.shell;
   const Shell::Outcome outcome =
       launch.profiler_options.empty() ? shell.Run(command, limit) : shell.Measure(command, limit);
+  slow_tests_.OnProgress();
   if (outcome.exit.timed_out) deadline_.ThrowIfPassed();
 
   JvmOutcome jvm{ShellWords(command.args), outcome.exit,
@@ -51,24 +60,37 @@ JvmOutcome Supervisor::Run(Launch launch) {
     }
     jvm.fault = fault;
   } else if (!journal.done || outcome.exit.timed_out || outcome.exit.signal != 0) {
-    ThrowFailure(fmt::format("outside any test, the JVM for {}", launch.suite.name), outcome);
+    ThrowFailure(
+        fmt::format("outside any test, the JVM for {}", launch.suite.name), outcome,
+        "check the JVM options that the build gives its tests, or use launcher: build-tool");
   }
   return jvm;
 }
 
-// A time limit counts from the last progress. It is checked only when it may have passed, so that
-// the worker stays idle during a measurement.
-Duration Supervisor::TimeLeft(const Launch& launch) const {
+Duration Supervisor::TimeUntilSlow(const Launch& launch) const {
+  return std::min(launch.profiler_options.empty() ? kSlowUnprofiled : kSlowMeasured,
+                  Duration(workspace_.job.timeouts().test_ms()));
+}
+
+// Times count from the last progress. Checks are few, and most read no file, so that the worker
+// stays idle during a measurement.
+Duration Supervisor::CheckProgress(const Launch& launch) {
+  const Duration waited = SinceLastProgress(launch);
+  if (waited < TimeUntilSlow(launch)) {
+    slow_tests_.OnProgress();
+    return std::min(TimeUntilSlow(launch) - waited, deadline_.Left());
+  }
   const proto::Timeouts& timeouts = workspace_.job.timeouts();
-  const Duration for_test(timeouts.test_ms());
   const std::vector<Record> records = ReadRecords(launch.journal());
-  Duration limit = for_test;
-  if (!ParseJournal(records).running) {
+  Duration limit(timeouts.test_ms());
+  if (const std::optional<TestId> running = ParseJournal(records).running) {
+    slow_tests_.OnStillRunning(NameOfRunning(*running, launch.suite), waited);
+  } else {
     limit = std::max(limit, kMinTimeoutOutsideTests);
     // A build tool may have much to do before its first test.
     if (records.empty()) limit = std::max(limit, Duration(timeouts.build_ms()));
   }
-  return std::min({limit - SinceLastProgress(launch), for_test, deadline_.Left()});
+  return std::min({limit - waited, waited / 4 + Duration(1), deadline_.Left()});
 }
 
 std::string Supervisor::ReasonFor(const TestId& at_fault, const Exit& exit) const {
@@ -79,23 +101,6 @@ std::string Supervisor::ReasonFor(const TestId& at_fault, const Exit& exit) cons
   }
   if (exit.signal != 0) return fmt::format("{}crashes its JVM, which {}", subject, exit.Describe());
   return fmt::format("{}exits or halts its JVM", subject);
-}
-
-std::vector<std::vector<TestId>> SplitIntoBatches(const std::vector<TestId>& tests,
-                                                  proto::Workload::Isolation isolation) {
-  std::vector<std::vector<TestId>> batches;
-  std::map<TestId, size_t> places;
-  for (const TestId& test : tests) {
-    TestId key;
-    if (isolation == proto::Workload::ISOLATION_METHOD) key = test;
-    if (isolation == proto::Workload::ISOLATION_CLASS) {
-      key = {test.root, test.class_name.substr(0, test.class_name.find('$'))};
-    }
-    const auto [place, is_new] = places.try_emplace(key, batches.size());
-    if (is_new) batches.emplace_back();
-    batches[place->second].push_back(test);
-  }
-  return batches;
 }
 
 TestFault FaultInBatch(const std::vector<TestId>& batch, TestFault fault) {
@@ -118,6 +123,16 @@ std::string WhyNotStarted(const TestId& test, const Journal& journal) {
     if (broken != journal.broken.end()) return "its set-up failed: " + broken->second;
   }
   return "the test framework did not run it";
+}
+
+bool WasSkipped(const TestId& test, const Journal& journal) {
+  if (journal.skipped.contains(test)) return true;
+  const auto broken = journal.broken.find(test.root);
+  if (broken == journal.broken.end()) return false;
+  // A set-up whose assumption does not hold throws one of these.
+  return std::ranges::any_of(
+      std::array{"AssumptionViolatedException", "TestAbortedException", "SkipException"},
+      [&](const char* type) { return broken->second.find(type) != std::string::npos; });
 }
 
 }  // namespace hotgrid

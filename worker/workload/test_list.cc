@@ -24,10 +24,11 @@ proto::Test MessageOf(const Suite& suite, const TestId& test) {
 }
 
 proto::TestList::LeftOut LeftOutOf(const Suite& suite, const TestId& test,
-                                   const std::string& reason) {
+                                   const std::string& reason, bool is_fault) {
   proto::TestList::LeftOut left_out;
   *left_out.mutable_test() = MessageOf(suite, test);
   left_out.set_reason(reason);
+  left_out.set_is_fault(is_fault);
   return left_out;
 }
 

@@ -12,7 +12,7 @@ namespace hotgrid {
 proto::Test MessageOf(const Suite& suite, const TestId& test);
 
 proto::TestList::LeftOut LeftOutOf(const Suite& suite, const TestId& test,
-                                   const std::string& reason);
+                                   const std::string& reason, bool is_fault);
 
 // The tests to run, with one list for each of `suites`. Throws InputError if a test belongs to no
 // suite, or if no test is left.

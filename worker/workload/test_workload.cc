@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "common/isolation.h"
 #include "worker/project/build/build_tool.h"
+#include "worker/workload/batches.h"
 #include "worker/workload/folder_backup.h"
 #include "worker/workload/library_digests.h"
 #include "worker/workload/repeat_recorder.h"
@@ -47,16 +49,17 @@ std::optional<TestFault> FindMissing(const std::vector<TestId>& batch, const Jou
 // One try at a repeat.
 class RepeatTry {
  public:
-  RepeatTry(const Workspace& workspace, Launcher& launcher)
-      : workspace_(workspace),
-        isolation_(workspace.job.recipe().project().workload().isolation()),
-        marks_tests_(launcher.CanMarkTests() && isolation_ != proto::Workload::ISOLATION_METHOD),
-        supervisor_(workspace, launcher),
-        recorder_(workspace) {}
+  RepeatTry(const TestHarness& harness, const proto::TestList& list)
+      : workspace_(harness.workspace),
+        list_(list),
+        can_mark_tests_(harness.launcher.CanMarkTests()),
+        supervisor_(workspace_, harness.launcher, harness.slow_tests,
+                    RepeatDeadline(workspace_.job)),
+        recorder_(workspace_) {}
 
   // Runs the suite's tests once.
   std::optional<TestFault> Run(SuiteTests& part) {
-    for (const std::vector<TestId>& batch : SplitIntoBatches(part.tests, isolation_)) {
+    for (const auto& batch : SplitIntoBatches(part.tests, part.suite, settings_, list_)) {
       if (std::optional<TestFault> fault = RunBatch(part, batch)) return fault;
     }
     return std::nullopt;
@@ -65,13 +68,16 @@ class RepeatTry {
   Measurement Finish(Labeller& labeller) && { return std::move(recorder_).Finish(labeller); }
 
  private:
+  bool HasJvmPerTest() const { return settings_.isolation() == proto::Workload::ISOLATION_METHOD; }
+
   std::optional<TestFault> RunBatch(SuiteTests& part, const std::vector<TestId>& batch) {
     const Recording recording = recorder_.NewRecording();
+    const bool mark_tests = can_mark_tests_ && !(HasJvmPerTest() && batch.size() == 1);
     const JvmOutcome jvm = supervisor_.Run({.suite = part.suite,
                                             .tests = batch,
                                             .profiler_options = recording.JvmOptions(),
                                             .wrapper = recording.wrapper(),
-                                            .mark_tests = marks_tests_,
+                                            .mark_tests = mark_tests,
                                             .properties_file = recording.PropertiesFile()});
     if (recording.WasSuspended()) throw Suspended();
     if (jvm.fault) return FaultInBatch(batch, *jvm.fault);
@@ -85,7 +91,7 @@ class RepeatTry {
   }
 
   void AssignTests(SuiteTests& part, const std::set<TestId>& ran, Profile& profile) const {
-    if (isolation_ == proto::Workload::ISOLATION_METHOD && ran.size() == 1) {
+    if (HasJvmPerTest() && ran.size() == 1) {
       return AssignAllStacksTo(ran.begin()->Name() + part.suite.NameSuffix(), profile);
     }
     if (!part.frames) part.frames.emplace(part.suite, part.tests);
@@ -108,8 +114,9 @@ class RepeatTry {
   }
 
   const Workspace& workspace_;
-  proto::Workload::Isolation isolation_;
-  bool marks_tests_;
+  const proto::Workload& settings_ = workspace_.job.recipe().project().workload();
+  const proto::TestList& list_;
+  bool can_mark_tests_;
   Supervisor supervisor_;
   RepeatRecorder recorder_;
   std::set<const Suite*> launched_;
@@ -129,11 +136,14 @@ std::vector<fs::path> LibrariesOf(const std::vector<Suite>& suites) {
 
 class TestWorkload : public Workload {
  public:
-  TestWorkload(const Workspace& workspace, BuildResult built, std::unique_ptr<Launcher> launcher)
+  // Without a `runner`, the build tool launches the tests.
+  TestWorkload(const Workspace& workspace, BuiltProject built, std::unique_ptr<Launcher> runner)
       : workspace_(workspace),
-        suites_(std::move(built.suites)),
-        launcher_(std::move(launcher)),
-        labeller_({built.main_classes, LibrariesOf(suites_), workspace.jdk.home()}),
+        suites_(std::move(built.result.suites)),
+        choice_of_tool_(built.result.choice_of_tool),
+        build_tool_(std::move(built.tool)),
+        runner_(std::move(runner)),
+        labeller_({built.result.main_classes, LibrariesOf(suites_), workspace.jdk.home()}),
         backup_(workspace.checkout, workspace.scratch / "backup") {}
 
   std::string Dependencies() const override {
@@ -141,17 +151,20 @@ class TestWorkload : public Workload {
   }
 
   proto::TestList SelectTests() override {
-    return RunTestsUnprofiled(workspace_, suites_, *launcher_, backup_);
+    proto::TestList list = RunTestsUnprofiled(harness_);
+    list.set_build_tool(choice_of_tool_);
+    return list;
   }
 
   Measurement Measure(const proto::TestList& list) override {
+    WarnOfSharedJvm(list);
     std::vector<SuiteTests> parts;
     for (std::vector<TestId>& tests : TestsBySuite(list, suites_)) {
       parts.push_back({suites_[parts.size()], std::move(tests)});
     }
     std::set<std::pair<const Suite*, TestId>> failed_before;
     while (true) {
-      RepeatTry repeat(workspace_, *launcher_);
+      RepeatTry repeat(harness_, list);
       const std::optional<SuiteFault> failure = RunForks(parts, repeat);
       if (!failure) return std::move(repeat).Finish(labeller_);
 
@@ -159,7 +172,7 @@ class TestWorkload : public Workload {
       const std::string cause =
           fmt::format("{}{}: {}", fault.test.Name(), suite->NameSuffix(), fault.reason);
       if (!failed_before.emplace(suite, fault.test).second) {
-        throw BadTest(LeftOutOf(*suite, fault.test, fault.reason), cause);
+        throw BadTest(LeftOutOf(*suite, fault.test, fault.reason, /*is_fault=*/true), cause);
       }
       if (failed_before.size() == kMaxTries) {
         throw Error("{} tries at a repeat each failed at another test; the last was {}", kMaxTries,
@@ -170,6 +183,19 @@ class TestWorkload : public Workload {
   }
 
  private:
+  void WarnOfSharedJvm(const proto::TestList& list) const {
+    const proto::Workload& settings = workspace_.job.recipe().project().workload();
+    if (EffectiveIsolation(settings, list) != proto::Workload::ISOLATION_SUITE ||
+        std::ranges::none_of(suites_, &Suite::classes_per_jvm)) {
+      return;
+    }
+    workspace_.shell.Warn(fmt::format(
+        "the build starts new JVMs as it goes through its test classes, but here they share one; "
+        "if they depend on that, {}",
+        settings.isolation() == proto::Workload::ISOLATION_SUITE ? "remove `isolation: suite`"
+                                                                 : "--restart the cell"));
+  }
+
   std::optional<SuiteFault> RunForks(std::vector<SuiteTests>& parts, RepeatTry& repeat) {
     for (uint32_t fork = 0; fork < ForksOf(workspace_.job); ++fork) {
       backup_.Restore();
@@ -184,32 +210,37 @@ class TestWorkload : public Workload {
 
   const Workspace& workspace_;
   std::vector<Suite> suites_;
-  std::unique_ptr<Launcher> launcher_;
+  proto::Build::Tool choice_of_tool_;
+  std::unique_ptr<Launcher> build_tool_;
+  std::unique_ptr<Launcher> runner_;
   Labeller labeller_;
   FolderBackup backup_;
+  SlowTests slow_tests_{workspace_.shell};
+  TestHarness harness_{workspace_,   suites_, runner_ ? *runner_ : *build_tool_,
+                       *build_tool_, backup_, slow_tests_};
 };
 
 }  // namespace
 
 std::unique_ptr<Workload> BuildTestWorkload(const Workspace& workspace) {
-  std::unique_ptr<BuildTool> tool = FindBuildTool(workspace);
-  if (!tool) {
+  const proto::Recipe& recipe = workspace.job.recipe();
+  const bool direct = recipe.project().workload().launcher() == proto::Workload::LAUNCHER_DIRECT;
+  std::optional<BuiltProject> built =
+      BuildProject(workspace, direct ? BuildGoal::kCapture : BuildGoal::kFindSuites);
+  if (!built) {
     throw InputError("the project has none of {}; set `subdir`, or name a `command` to profile",
                      BuildFileNames());
   }
-  const proto::Recipe& recipe = workspace.job.recipe();
-  const bool direct = recipe.project().workload().launcher() == proto::Workload::LAUNCHER_DIRECT;
-  BuildResult built = tool->Build(direct ? BuildGoal::kCapture : BuildGoal::kFindSuites);
-  if (built.suites.empty()) {
+  if (built->result.suites.empty()) {
     throw InputError("the build runs no tests; name a `command` to profile instead");
   }
-  std::unique_ptr<Launcher> launcher = std::move(tool);
+  std::unique_ptr<Launcher> runner;
   if (direct) {
-    launcher =
+    runner =
         std::make_unique<Runner>(workspace.shell, workspace.jdk,
                                  ProfilerOf(recipe.profiler()).marks, workspace.scratch / "runner");
   }
-  return std::make_unique<TestWorkload>(workspace, std::move(built), std::move(launcher));
+  return std::make_unique<TestWorkload>(workspace, std::move(*built), std::move(runner));
 }
 
 }  // namespace hotgrid

@@ -4,33 +4,27 @@
 #include <set>
 
 #include "common/error.h"
-#include "worker/project/build/patterns.h"
-#include "worker/workload/supervisor.h"
+#include "common/text.h"
+#include "worker/workload/batches.h"
+#include "worker/workload/build_tool_check.h"
+#include "worker/workload/test_choice.h"
 #include "worker/workload/test_list.h"
 
 namespace hotgrid {
 namespace {
 
-// One suite's tests, and what has been learnt about them.
-struct SuiteResults {
-  const Suite& suite;
-  // In order.
-  std::vector<TestId> tests = {};
-  std::map<TestId, std::string> left_out = {};
-  std::set<TestId> failed = {};
-};
-
 class UnprofiledRun {
  public:
-  UnprofiledRun(const Workspace& workspace, Launcher& launcher)
-      : workspace_(workspace),
-        settings_(workspace.job.recipe().project().workload()),
-        supervisor_(workspace, launcher) {}
+  explicit UnprofiledRun(const TestHarness& harness)
+      : workspace_(harness.workspace),
+        settings_(workspace_.job.recipe().project().workload()),
+        supervisor_(workspace_, harness.launcher, harness.slow_tests,
+                    RepeatDeadline(workspace_.job)) {}
 
   SuiteResults List(const Suite& suite) {
     SuiteResults results{suite};
     std::vector<TestId> avoid;
-    JvmOutcome jvm = Run({.suite = suite});
+    JvmOutcome jvm = Run({.suite = suite, .may_fork = true});
     while (jvm.fault) {
       const TestFault fault = *jvm.fault;
       if (std::ranges::count(avoid, fault.test) > 0) {
@@ -39,35 +33,28 @@ class UnprofiledRun {
       }
       avoid.push_back(fault.test);
       results.tests.push_back(fault.test);
-      LeaveOut(fault, results);
-      jvm = Run({.suite = suite, .avoid = avoid});
+      LeaveOut(fault, results.fatal, results);
+      jvm = Run({.suite = suite, .avoid = avoid, .may_fork = true});
     }
+    results.unlisted_roots = jvm.journal.unlisted_roots;
     AddUnusableClasses(jvm.journal, results);
-    AddTests(jvm.journal, results);
+    for (const TestId& test : jvm.journal.tests) AddTest(test, jvm.journal, results);
     if (results.tests.empty() && !suite.may_be_empty) {
       workspace_.shell.Warn("no tests were found in " + suite.name);
     }
     return results;
   }
 
-  void RunChosenTests(SuiteResults& results) {
+  void RunChosenTests(SuiteResults& results, const proto::TestList& list) {
     std::vector<TestId> chosen = results.tests;
     std::erase_if(chosen, [&](const TestId& test) { return results.left_out.contains(test); });
-    for (std::vector<TestId>& batch : SplitIntoBatches(chosen, settings_.isolation())) {
+    for (std::vector<TestId>& batch : SplitIntoBatches(chosen, results.suite, settings_, list)) {
       while (!batch.empty()) RunBatch(batch, results);
     }
   }
 
   void WarnOfUnmatchedGlobs() const {
-    for (const auto& [key, globs] : {std::pair{"include", &settings_.include_tests()},
-                                     std::pair{"exclude", &settings_.exclude_tests()}}) {
-      for (const std::string& glob : *globs) {
-        if (used_globs_.contains(glob)) continue;
-        workspace_.shell.Warn(
-            fmt::format("\"{}\" in tests.{} matches no test; it must match all of pkg.Class.method",
-                        glob, key));
-      }
-    }
+    for (const std::string& warning : choice_.Warnings()) workspace_.shell.Warn(warning);
   }
 
  private:
@@ -76,6 +63,10 @@ class UnprofiledRun {
     JvmOutcome jvm = supervisor_.Run(launch);
     const bool signalled = jvm.exit.signal != 0 && !jvm.exit.timed_out;
     return signalled ? supervisor_.Run(launch) : jvm;
+  }
+
+  static bool IsUnlisted(const TestId& test, const SuiteResults& results) {
+    return test.method.empty() && results.unlisted_roots.contains(test.class_name);
   }
 
   void AddUnusableClasses(const Journal& listing, SuiteResults& results) {
@@ -87,45 +78,37 @@ class UnprofiledRun {
       }
       if (std::ranges::count(listing.tests, root, &TestId::root) > 0) continue;
       results.tests.push_back(TestId::OfClass(root));
-      LeaveOut({TestId::OfClass(root), "its class cannot be set up: " + cause}, results);
+      LeaveOut({TestId::OfClass(root), "its class cannot be set up: " + cause}, results.not_set_up,
+               results);
     }
   }
 
-  void AddTests(const Journal& listing, SuiteResults& results) {
-    for (const TestId& test : listing.tests) {
-      if (results.suite.selects && !results.suite.selects(test)) continue;
-      if (results.left_out.contains(test)) continue;
-      results.tests.push_back(test);
-      const bool included = Matches(settings_.include_tests(), results.suite, test);
-      const bool excluded = Matches(settings_.exclude_tests(), results.suite, test);
-      if (listing.skipped.contains(test) && !listing.started.contains(test)) {
-        results.left_out[test] = listing.skipped.at(test);
-      } else if (!included && !settings_.include_tests().empty()) {
-        results.left_out[test] = "not included by tests.include";
-      } else if (excluded) {
-        results.left_out[test] = "excluded by tests.exclude";
-      } else if (settings_.skip_parameterised() && listing.parameterised.contains(test)) {
-        results.left_out[test] = "parameterised, and Gin leaves those out";
+  // Returns whether the test is new and chosen.
+  bool AddTest(const TestId& test, const Journal& journal, SuiteResults& results) {
+    if (results.left_out.contains(test)) return false;
+    const bool is_unlisted = IsUnlisted(test, results);
+    if (!is_unlisted && results.suite.selects && !results.suite.selects(test)) return false;
+    results.tests.push_back(test);
+    const std::optional<std::string> why =
+        is_unlisted ? choice_.WhyAllAreLeftOut(test.root) : choice_.WhyLeftOut(test, journal);
+    if (why) results.left_out[test] = *why;
+    return !why;
+  }
+
+  // Replaces each unlisted class that has run with its tests.
+  void AddTestsOfUnlisted(const JvmOutcome& jvm, std::vector<TestId>& batch,
+                          SuiteResults& results) {
+    for (const TestId& whole : std::vector(batch)) {
+      if (!IsUnlisted(whole, results) || results.left_out.contains(whole)) continue;
+      const bool has_tests = std::ranges::count(jvm.journal.tests, whole.root, &TestId::root) > 0;
+      if (!has_tests && (jvm.fault || jvm.journal.broken.contains(whole.root))) continue;
+      std::erase(batch, whole);
+      std::erase(results.tests, whole);
+      for (const TestId& test : jvm.journal.tests) {
+        if (test.root != whole.root || std::ranges::count(results.tests, test) > 0) continue;
+        if (AddTest(test, jvm.journal, results)) batch.push_back(test);
       }
     }
-  }
-
-  bool Matches(const google::protobuf::RepeatedPtrField<std::string>& globs, const Suite& suite,
-               const TestId& test) {
-    // A nested class that was inherited can also be named by the class that runs it.
-    TestId as_run = test;
-    if (const size_t inner = test.class_name.find('$'); inner != std::string::npos &&
-                                                        suite.framework == "JunitPlatform" &&
-                                                        !test.class_name.starts_with(test.root)) {
-      as_run.class_name.replace(0, inner, test.root);
-    }
-    bool any = false;
-    for (const std::string& glob : globs) {
-      if (!MatchesGlob(glob, test.Name()) && !MatchesGlob(glob, as_run.Name())) continue;
-      used_globs_.insert(glob);
-      any = true;
-    }
-    return any;
   }
 
   // Runs one JVM, and takes from the batch each test that is then decided.
@@ -135,14 +118,16 @@ class UnprofiledRun {
     std::optional<TestFault> fault;
     if (jvm.fault) {
       fault = FaultInBatch(batch, *jvm.fault);
-      LeaveOut(*fault, results);
+      LeaveOut(*fault, results.fatal, results);
     }
+    AddTestsOfUnlisted(jvm, batch, results);
     std::erase_if(batch, [&](const TestId& test) {
       if (results.left_out.contains(test)) return true;
       const bool started = journal.started.contains(test);
       // Another test of the same root may still have invocations that did not run.
       if (fault && (!started || test.root == fault->test.root)) return false;
       if (!started) results.left_out[test] = WhyNotStarted(test, journal);
+      if (!started && !WasSkipped(test, journal)) results.not_set_up.insert(test);
       if (journal.failed.contains(test)) results.failed.insert(test);
       return true;
     });
@@ -153,9 +138,11 @@ class UnprofiledRun {
     }
   }
 
-  void LeaveOut(const TestFault& fault, SuiteResults& results) {
+  // Also adds the tests to `kind`.
+  void LeaveOut(const TestFault& fault, std::set<TestId>& kind, SuiteResults& results) {
     for (const TestId& test : results.tests) {
-      if (fault.test.Covers(test)) results.left_out.try_emplace(test, fault.reason);
+      if (!fault.test.Covers(test)) continue;
+      if (results.left_out.try_emplace(test, fault.reason).second) kind.insert(test);
     }
     workspace_.shell.Warn(fmt::format("{}{} is left out: {}", fault.test.Name(),
                                       results.suite.NameSuffix(), fault.reason));
@@ -163,14 +150,16 @@ class UnprofiledRun {
 
   const Workspace& workspace_;
   const proto::Workload& settings_;
+  TestChoice choice_{settings_};
   Supervisor supervisor_;
-  std::set<std::string> used_globs_;
 };
 
 void AddTo(proto::TestList& list, const SuiteResults& results) {
+  for (const std::string& root : results.unlisted_roots) list.add_inseparable_roots(root);
   for (const TestId& test : results.tests) {
     if (const auto why = results.left_out.find(test); why != results.left_out.end()) {
-      *list.add_left_out() = LeftOutOf(results.suite, test, why->second);
+      const bool is_fault = results.fatal.contains(test) || results.not_set_up.contains(test);
+      *list.add_left_out() = LeftOutOf(results.suite, test, why->second, is_fault);
       continue;
     }
     *list.add_tests() = MessageOf(results.suite, test);
@@ -178,32 +167,80 @@ void AddTo(proto::TestList& list, const SuiteResults& results) {
   }
 }
 
-}  // namespace
-
-proto::TestList RunTestsUnprofiled(const Workspace& workspace, const std::vector<Suite>& suites,
-                                   Launcher& launcher, FolderBackup& backup) {
-  UnprofiledRun run(workspace, launcher);
-  std::vector<SuiteResults> all;
-  backup.Restore();
-  for (const Suite& suite : suites) all.push_back(run.List(suite));
-  run.WarnOfUnmatchedGlobs();
-
-  proto::TestList list;
-  backup.Restore();
-  for (SuiteResults& results : all) {
-    run.RunChosenTests(results);
-    AddTo(list, results);
+// Returns how many of the tests that went wrong pass under the build tool, and warns of them.
+uint32_t CheckUnderBuildTool(const TestHarness& harness, const std::vector<SuiteResults>& all,
+                             Duration time_of_tests) {
+  // The check is only advice, so a build tool that hangs must not hold the job up for long.
+  constexpr Duration kTimeToStart = std::chrono::minutes(3);
+  Shell& shell = harness.workspace.shell;
+  std::set<std::string> passing;
+  harness.backup.Restore();
+  for (const SuiteResults& results : all) {
+    Supervisor build_tool(harness.workspace, harness.build_tool, harness.slow_tests,
+                          RepeatDeadline(kTimeToStart + 2 * time_of_tests));
+    try {
+      passing.merge(FindPassingUnderBuildTool(results, build_tool));
+    } catch (const Error& error) {
+      shell.Note(error.what());
+      shell.Warn(fmt::format(
+          "tests of {} fail, and the build tool did not get through them either; the log says why",
+          results.suite.name));
+    }
   }
-  if (!list.tests().empty()) return list;
+  if (!passing.empty()) {
+    shell.Warn(fmt::format(
+        "under the build tool, {} passed that failed here: {}; set `launcher: build-tool`{}",
+        Count(passing.size(), "test"), AbbreviatedList(passing),
+        harness.workspace.job.recipe().project().workload().isolation() ==
+                proto::Workload::ISOLATION_BUILD
+            ? ""
+            : ", or `isolation: build`"));
+  }
+  return passing.size();
+}
+
+[[noreturn]] void ThrowNoTests(const proto::TestList& list) {
   if (list.left_out().empty()) {
     throw InputError(
         "no tests were found; if the build does run some, use launcher: build-tool, and else name "
         "a `command` to profile");
   }
   const proto::TestList::LeftOut& first = list.left_out(0);
-  throw InputError("no test is left to profile, of {}; the first, {}: {}", list.left_out_size(),
+  throw InputError("no test is left to profile, of {}; the first, {}: {}{}", list.left_out_size(),
                    TestId{"", first.test().class_name(), first.test().method()}.Name(),
-                   first.reason());
+                   first.reason(),
+                   list.pass_under_build_tool() > 0 ? "; use launcher: build-tool" : "");
+}
+
+}  // namespace
+
+proto::TestList RunTestsUnprofiled(const TestHarness& harness) {
+  UnprofiledRun run(harness);
+  std::vector<SuiteResults> all;
+  harness.backup.Restore();
+  for (const Suite& suite : harness.suites) all.push_back(run.List(suite));
+  // Warn before the tests run, if all their names are known by now.
+  if (std::ranges::all_of(all, [](auto& results) { return results.unlisted_roots.empty(); })) {
+    run.WarnOfUnmatchedGlobs();
+  }
+
+  proto::TestList list;
+  const proto::Workload& settings = harness.workspace.job.recipe().project().workload();
+  list.set_has_jvm_per_class(settings.isolation() == proto::Workload::ISOLATION_BUILD &&
+                             std::ranges::any_of(harness.suites, &Suite::classes_per_jvm));
+  const auto began = std::chrono::steady_clock::now();
+  harness.backup.Restore();
+  for (SuiteResults& results : all) {
+    run.RunChosenTests(results, list);
+    AddTo(list, results);
+  }
+  run.WarnOfUnmatchedGlobs();
+  if (&harness.launcher != &harness.build_tool) {
+    const auto time = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - began);
+    list.set_pass_under_build_tool(CheckUnderBuildTool(harness, all, time));
+  }
+  if (list.tests().empty()) ThrowNoTests(list);
+  return list;
 }
 
 }  // namespace hotgrid

@@ -5,13 +5,24 @@
 #include "worker/project/suite/launcher.h"
 #include "worker/project/workspace.h"
 #include "worker/workload/folder_backup.h"
+#include "worker/workload/slow_tests.h"
 
 namespace hotgrid {
+
+// A built project's tests, and the means to run them.
+struct TestHarness {
+  const Workspace& workspace;
+  const std::vector<Suite>& suites;
+  Launcher& launcher;
+  // The same object as `launcher` with `launcher: build-tool`.
+  Launcher& build_tool;
+  FolderBackup& backup;
+  SlowTests& slow_tests;
+};
 
 // Lists each suite's tests, and runs those that the matrix selects in the same way as a repeat, but
 // without a profiler. Returns the tests to profile, and those left out with their reasons. Throws
 // InputError if no test can be profiled.
-proto::TestList RunTestsUnprofiled(const Workspace& workspace, const std::vector<Suite>& suites,
-                                   Launcher& launcher, FolderBackup& backup);
+proto::TestList RunTestsUnprofiled(const TestHarness& harness);
 
 }  // namespace hotgrid

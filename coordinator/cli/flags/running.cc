@@ -14,6 +14,19 @@ void AddInit(CommandLine& line) {
   command.add_option("SOURCE", options.source, "A folder or a git URL")->required();
   command.add_option("--ref", options.ref, "A branch, tag or commit");
   command.add_option("--subdir", options.subdir, "The project's folder within the source");
+  static const std::map<std::string, proto::Build::Tool> tools = {
+      {"auto", proto::Build::TOOL_AUTO},
+      {"wrapper", proto::Build::TOOL_WRAPPER},
+      {"system", proto::Build::TOOL_SYSTEM}};
+  command
+      .add_option_function<std::string>(
+          "--build-tool",
+          [&tool = options.build_tool](const std::string& name) { tool = tools.at(name); },
+          "The project's mvnw or gradlew, or the installed tool")
+      ->transform(CLI::IsMember({"auto", "wrapper", "system"}, CLI::ignore_case));
+  command.add_option("--build-args", options.build_args, "Further arguments for Maven or Gradle")
+      ->type_name("ARGS")
+      ->allow_extra_args(false);
   command.add_option("--output", options.output, "By default NAME.yaml")->type_name("FILE");
 }
 

@@ -332,11 +332,17 @@ TEST(Matrix, TheExamplesAreValid) {
 
 TEST(InitSettings, AwkwardTextSurvivesTheRoundTrip) {
   InitSettings starter{"a: b", "https://example.org/#\"x\\", "1.10", "null"};
-  starter.build_jdk.emplace().set_major(21);
-  starter.build_jdk->set_install("21");
+  starter.build_args = {"-Dlist=a,b", "[x]", "#y"};
+  starter.build_tool = proto::Build::TOOL_WRAPPER;
+  starter.build_jdk.set_major(21);
+  starter.build_jdk.set_install("21");
   for (const bool newer : {false, true}) {
-    starter.profile_on_build_jdk = newer;
+    starter.is_default_jdk = !newer;
+    if (newer) starter.jdk = starter.build_jdk;
     const Matrix matrix = ParseMatrix(StarterMatrix(starter), "m.yaml");
+    const proto::Build& build = matrix.projects[0].recipe.build();
+    EXPECT_THAT(build.args(), ::testing::ElementsAreArray(starter.build_args));
+    EXPECT_EQ(build.tool(), proto::Build::TOOL_WRAPPER);
     EXPECT_EQ(matrix.cells[0].name.Text(), newer ? "a: b/async/21/cpu" : "a: b/async/default/cpu");
     EXPECT_EQ(matrix.projects[0].source, starter.source);
     EXPECT_EQ(matrix.projects[0].ref, "1.10");

@@ -57,6 +57,48 @@ class SourceFolder : public ::testing::Test {
   ResolvedSource source;
 };
 
+TEST_F(SourceFolder, ComesWithItsHistoryButNotItsConfigurationAndACommitIsNoChange) {
+  Shell("put a; commit; git tag v1; git remote add origin https://me:S3CR3T@example.org/p; put b");
+  EXPECT_THAT(Resolve(), ElementsAre("a", "b"));
+  const std::string uncommitted = source.source.snapshot();
+  Shell("commit");
+  for (const char* keys : {"source: p, ref: HEAD", "source: p"}) {
+    Resolve(keys);
+    RemoveTree(top / "job");
+    RestoreSnapshot(top / "source.tar", top / "job");
+    Shell(R"sh(test "$(git -C ../job describe --tags --dirty)" = "$(git describe --tags)"
+               ! grep -r S3CR3T ../job)sh");
+  }
+  EXPECT_EQ(source.source.snapshot(), uncommitted);
+
+  ResolveSource(matrix, matrix.projects[0],
+                {.archive = top / "packed.tar", .is_for_package = true});
+  RestoreSnapshot(top / "packed.tar", top / "packed");
+  EXPECT_FALSE(fs::exists(top / "packed/.git"));
+}
+
+TEST_F(SourceFolder, AtARefHasItsSubmodulesWithRelativeUrls) {
+  Shell(R"(git() { command git -c protocol.file.allow=always "$@"; }
+           mkdir -p ../up/inner ../up/sub ../up/main
+           (cd ../up/inner; put deep; commit)
+           (cd ../up/sub; put part; git init -q; git submodule -q add ../inner; commit)
+           (cd ../up/main; git init -q; git submodule -q add ../sub; commit)
+           git clone -q ../up/main ../uninitialised
+           git clone -q --recursive ../up/main .)");
+  const auto all = ElementsAre(".gitmodules", "sub/.gitmodules", "sub/inner/deep", "sub/part");
+  const auto without_git = [&](const std::string& keys) {
+    std::vector<std::string> names = Resolve(keys);
+    EXPECT_EQ(source.failure, "");
+    std::erase_if(names,
+                  [](auto& name) { return name.starts_with(".git/") || name.ends_with("/.git"); });
+    return names;
+  };
+  EXPECT_THAT(without_git("source: up/main, ref: HEAD"), all);
+  EXPECT_THAT(without_git("source: uninitialised, ref: HEAD"), all);
+  Shell("rm -rf ../up");
+  EXPECT_THAT(without_git("source: p, ref: HEAD"), all);
+}
+
 TEST_F(SourceFolder, LosesWhatGitIgnoresByAnyOfItsRulesAndNothingElse) {
   Shell(R"(put pom.xml lib/tracked.jar .idea/shared; commit
            printf '*.jar\n!kept.jar\nout/\n' >.gitignore; echo local >.git/info/exclude

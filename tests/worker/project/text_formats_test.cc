@@ -59,7 +59,7 @@ TEST(Patterns, GradleTakesSimpleAndQualifiedNames) {
 
 bool IsPermanent(const std::string& output, Exit exit = {.status = 1}) {
   try {
-    ThrowFailure("the build", {exit, output});
+    ThrowFailure("the build", {exit, output}, "try again");
   } catch (const InputError&) {
     return true;
   } catch (const Error&) {
@@ -84,6 +84,7 @@ TEST(Diagnosis, TheCauseIsOneLineWithoutDecoration) {
             "RequireJavaVersion failed: Use 21");
   EXPECT_EQ(ErrorLineIn("Outer\n\tat a\nCaused by: Middle\nCaused by: Inner\n\t... 8 more\n"),
             "Caused by: Inner");
+  EXPECT_EQ(ErrorLineIn("[ERROR] The fork died\n[ERROR] \tat a.B.c(B.java:1)\n"), "The fork died");
   EXPECT_EQ(ErrorLineIn("first\nlast\n\n"), "last");
 }
 

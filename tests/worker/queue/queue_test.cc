@@ -146,11 +146,8 @@ TEST_F(QueueTest, AJobThatKeepsKillingTheWorkerFailsUnlessItMakesProgress) {
 }
 
 TEST_F(QueueTest, AfterAWorkersDeathOnlyAJobWithAllItsResultsIsDone) {
-  proto::Job build = Job("b", 2);
-  build.set_kind(proto::Job::KIND_TRIAL_BUILD);
-  build.clear_repeats();
   queue->Submit(Job("a", 1));
-  queue->Submit(build);
+  queue->Submit(Job("b", 2));
   run_attempt = RecordsAndStaysOpen(testing::RepeatEvent(1));
   queue->RunOnce();
   run_attempt = RecordsAndStaysOpen(testing::RepeatEvent(2));
@@ -230,6 +227,20 @@ TEST_F(QueueTest, SendsNothingWhileAJvmIsMeasured) {
   queue->Submit(Job("a", 1));
   // The restart forgets the coordinator, which would be waited for.
   Restart();
+  EXPECT_THAT(RunAll(), ElementsAre("a DONE"));
+}
+
+TEST_F(QueueTest, SendsTheNameOfASlowTestEvenWhileAJvmIsMeasured) {
+  run_attempt = [&](const AttemptContext& context) {
+    context.reporter.SetMeasuring(true);
+    proto::Event slow;
+    slow.mutable_slow_test()->set_name("a.B.hangs");
+    context.reporter.Record(slow, {});
+    EXPECT_EQ(Peek().event().slow_test().name(), "a.B.hangs");
+    context.reporter.SetMeasuring(false);
+    return Done(context);
+  };
+  queue->Submit(Job("a", 1));
   EXPECT_THAT(RunAll(), ElementsAre("a DONE"));
 }
 

@@ -47,6 +47,7 @@ TEST_F(BadTests, AreLeftOutByTheUnprofiledRunAndOtherTestsStay) {
                   Pair("fixture.UnlistableTest", "its class exits or halts its JVM")));
   EXPECT_THAT(project.warnings(), Contains(StartsWith("fixture.BadTest.hangs is left out")));
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("in Maven's own JVM")));
+  EXPECT_THAT(project.slow_tests(), ElementsAre("fixture.BadTest.hangs", ""));
 }
 
 TEST_F(BadTests, ThatTurnBadLaterRestartTheRepeatAndThenAreNamed) {

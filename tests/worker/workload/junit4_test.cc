@@ -40,6 +40,7 @@ TEST_F(MavenJunit4, RunsWhatTheBuildWouldAsTheBuildWould) {
   project.build_jdk = 8;
   project.SetVariable("FIXTURE_JAVA", "17");
   project.SetVariable("MARK", mark);
+  project.workload().set_isolation(proto::Workload::ISOLATION_SUITE);
   project.job().set_forks(2);
   project.job().set_keep_recordings(true);
   Workload& workload = project.Build();
@@ -51,7 +52,7 @@ TEST_F(MavenJunit4, RunsWhatTheBuildWouldAsTheBuildWould) {
       Names(tests.tests()),
       UnorderedElementsAre("fixture.LaunchTest.findsTheFilesOfTheBuild",
                            "fixture.LaunchTest.hasTheSettingsOfTheBuild",
-                           "fixture.MannersTest.fails", "fixture.MannersTest.floodsItsOutput",
+                           "fixture.FailingTest.fails", "fixture.MannersTest.floodsItsOutput",
                            "fixture.MannersTest.leavesAChildAndAThread",
                            "fixture.MannersTest.readsItsInput", "fixture.Member.needsItsSuite",
                            "fixture.OldTest.testKept", "fixture.TableTest.eachRow",
@@ -60,10 +61,10 @@ TEST_F(MavenJunit4, RunsWhatTheBuildWouldAsTheBuildWould) {
               ElementsAre(Pair("fixture.DisabledTest", "disabled"),
                           Pair("fixture.OldTest.testUnwanted", "excluded by tests.exclude"),
                           Pair("fixture.WorkTest.disabled", "disabled")));
-  EXPECT_THAT(Names(tests.failed()), ElementsAre("fixture.MannersTest.fails"));
+  EXPECT_THAT(Names(tests.failed()), ElementsAre("fixture.FailingTest.fails"));
 
   const Measurement measurement = workload.Measure(tests);
-  EXPECT_THAT(Names(measurement.failed_tests), ElementsAre("fixture.MannersTest.fails"));
+  EXPECT_THAT(Names(measurement.failed_tests), ElementsAre("fixture.FailingTest.fails"));
   ExpectTheWork(measurement.profile);
   EXPECT_EQ(measurement.jvms, 2U);
   EXPECT_GT(measurement.cpu_seconds, 1.0);
@@ -71,7 +72,7 @@ TEST_F(MavenJunit4, RunsWhatTheBuildWouldAsTheBuildWould) {
   ASSERT_EQ(measurement.files.size(), 2U);
   EXPECT_GT(fs::file_size(measurement.files[0]), 0U);
   EXPECT_THAT(ProcessesWith("MARK", mark), IsEmpty());
-  EXPECT_THAT(project.warnings(), UnorderedElementsAre(HasSubstr("set isolation: class"),
+  EXPECT_THAT(project.warnings(), UnorderedElementsAre(HasSubstr("remove `isolation: suite`"),
                                                        HasSubstr("runs tests in parallel")));
 }
 
@@ -80,14 +81,19 @@ TEST_F(MavenJunit4, HprofFindsTheTestsInEveryIsolation) {
   project.SetVariable("FIXTURE_JAVA", "1.8");
   project.workload().set_skip_parameterised(true);
   project.workload().add_exclude_tests("fixture.MannersTest.*");
+  project.workload().add_exclude_tests("*.fails");
   project.workload().add_exclude_tests("WorkTest");
   project.workload().add_include_tests("fixture.?????*");
   Workload& workload = project.Build();
-  const proto::TestList tests = workload.SelectTests();
+  proto::TestList tests = workload.SelectTests();
   EXPECT_THAT(LeftOut(tests), Contains(Pair("fixture.TableTest.eachRow", HasSubstr("Gin"))));
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("\"WorkTest\" in tests.exclude matches no")));
 
-  for (const auto& [isolation, jvms] : {std::pair{proto::Workload::ISOLATION_SUITE, 1U},
+  // The pom turns reuseForks off.
+  EXPECT_EQ(workload.Measure(tests).jvms, 4U);
+  // As in a list of release 0.1.0.
+  tests.clear_has_jvm_per_class();
+  for (const auto& [isolation, jvms] : {std::pair{proto::Workload::ISOLATION_BUILD, 1U},
                                         std::pair{proto::Workload::ISOLATION_CLASS, 4U},
                                         std::pair{proto::Workload::ISOLATION_METHOD, 6U}}) {
     project.workload().set_isolation(isolation);
@@ -116,10 +122,12 @@ TEST_F(MavenJunit4, ALaterJobMeasuresTheListOfAnEarlierOneInAnotherFolder) {
 
 TEST_F(MavenJunit4, MavenItselfCanLaunchTheTests) {
   project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
+  project.workload().set_isolation(proto::Workload::ISOLATION_SUITE);
   project.SetVariable("FIXTURE_JAVA", "17");
   project.workload().add_exclude_tests("fixture.Member.*");
   // Surefire cannot bear a flood that has no line ends, or a test that reads its input.
   fs::remove(project.checkout() / "src/test/java/fixture/MannersTest.java");
+  project.workload().add_exclude_tests("*.fails");
   Workload& workload = project.Build();
   const proto::TestList tests = workload.SelectTests();
   EXPECT_THAT(Names(tests.tests()),

@@ -18,6 +18,7 @@ class Modules : public ::testing::Test {
   }
 
   void ExpectEveryFrameworkToRun() {
+    project.workload().set_isolation(proto::Workload::ISOLATION_SUITE);
     Workload& workload = project.Build();
     const proto::TestList tests = workload.SelectTests();
     EXPECT_THAT(
@@ -50,6 +51,7 @@ class Modules : public ::testing::Test {
 
   Measurement ExpectTheToolToRunJupiter() {
     project.workload().set_launcher(proto::Workload::LAUNCHER_BUILD_TOOL);
+    project.workload().set_isolation(proto::Workload::ISOLATION_SUITE);
     project.workload().add_exclude_tests("*.fails");
     Workload& workload = project.Build();
     const proto::TestList tests = workload.SelectTests();
@@ -82,7 +84,7 @@ TEST_F(Modules, RunUnderGradleEvenIfItsWrapperDoesNotWork) {
   ExpectEveryFrameworkToRun();
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("gradlew does not work (no distribution")));
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("toolchain names JDK 13")));
-  EXPECT_THAT(project.warnings(), Contains(HasSubstr("set isolation: class")));
+  EXPECT_THAT(project.warnings(), Contains(HasSubstr("remove `isolation: suite`")));
 }
 
 TEST_F(Modules, RunOneMethodAtATime) {
@@ -103,7 +105,7 @@ TEST_F(Modules, RunOneMethodAtATime) {
   EXPECT_THAT(project.warnings(), Contains(HasSubstr("next.NextTest also runs tests")));
 }
 
-TEST_F(Modules, AnInheritedNestedTestAlsoMatchesTheNameOfItsSubclass) {
+TEST_F(Modules, AnInheritedNestedTestIsNamedAfterItsSubclassAndAlsoMatchesItsBase) {
   const fs::path folder = project.checkout() / "jupiter/src/test/java/fixture";
   WriteFile(folder / "Base.java",
             "package fixture; import org.junit.jupiter.api.*;"
@@ -112,10 +114,9 @@ TEST_F(Modules, AnInheritedNestedTestAlsoMatchesTheNameOfItsSubclass) {
     WriteFile(folder / (heir + ".java"), "package fixture; class " + heir + " extends Base {}");
   }
   project.build().add_args("--projects=jupiter");
-  project.workload().add_include_tests("fixture.BTest*");
-  const proto::TestList tests = project.Build().SelectTests();
-  ASSERT_THAT(Names(tests.tests()), ElementsAre("fixture.Base$In.deep [jupiter]"));
-  EXPECT_EQ(tests.tests(0).root(), "fixture.BTest");
+  project.workload().add_include_tests("fixture.Base$In.deep");
+  EXPECT_THAT(Names(project.Build().SelectTests().tests()),
+              ElementsAre("fixture.ATest$In.deep [jupiter]", "fixture.BTest$In.deep [jupiter]"));
 }
 
 TEST_F(Modules, MavenCanLaunchTheTestsItself) {

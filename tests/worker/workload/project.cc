@@ -40,10 +40,10 @@ void Project::UseHprof() {
   job_.mutable_recipe()->mutable_profiler()->set_type("hprof");
 }
 
-void Project::UseGradle() {
+void Project::UseGradle(const std::string& tool) {
   fs::remove(checkout_ / "pom.xml");
-  const fs::path bin = ToolPath("gradle").value().parent_path();
-  SetVariable("PATH", EnvironmentValue("PATH") + ":" + bin.native());
+  const fs::path bin = ToolPath(tool).value().parent_path();
+  SetVariable("PATH", bin.native() + ":" + EnvironmentValue("PATH"));
   WriteFile(checkout_ / "gradle.properties", "org.gradle.jvmargs=-XX:TieredStopAtLevel=1\n");
 }
 
@@ -62,11 +62,14 @@ Workload& Project::Build() {
   workload_.reset();
   RemoveTree(scratch);
   fs::create_directory(scratch);
-  shell_.emplace(env, std::stop_token(),
-                 Shell::Hooks{.warn = [&](const std::string& text) { warnings_.push_back(text); }});
+  shell_.emplace(
+      env, std::stop_token(),
+      Shell::Hooks{.warn = [&](const std::string& text) { warnings_.push_back(text); },
+                   .report_slow_test =
+                       [&](const proto::SlowTest& test) { slow_tests_.push_back(test.name()); }});
   workspace_.emplace(Workspace{job_, *shell_, FindJdk(jdk).value(),
-                               FindJdk(build_jdk ? build_jdk : jdk).value(), checkout_, checkout_,
-                               scratch});
+                               FindJdk(build_jdk ? build_jdk : jdk).value(), checkout_,
+                               checkout_ / subdir, scratch});
   workload_ = BuildWorkload(*workspace_);
   return *workload_;
 }

@@ -30,13 +30,17 @@ class Project {
 
   void UseHprof();
   // Removes the fixture's pom.xml, and puts Gradle on PATH.
-  void UseGradle();
+  void UseGradle(const std::string& tool = "gradle");
   void SetVariable(const std::string& name, const std::string& value);
 
   Workload& Build();
 
   const std::vector<std::string>& warnings() const { return warnings_; }
 
+  // The tests that were reported as slow, with "" for the end of one.
+  const std::vector<std::string>& slow_tests() const { return slow_tests_; }
+
+  fs::path subdir;
   int jdk = 17;
   // 0: the same.
   int build_jdk = 0;
@@ -46,6 +50,7 @@ class Project {
   fs::path checkout_;
   proto::Job job_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> slow_tests_;
   std::optional<Shell> shell_;
   std::optional<Workspace> workspace_;
   std::unique_ptr<Workload> workload_;

@@ -12,6 +12,7 @@
 #include "worker/profilers/agent/back_off.h"
 #include "worker/profilers/agent/facts.h"
 #include "worker/profilers/agent/heap_sampling.h"
+#include "worker/profilers/agent/hotspot.h"
 #include "worker/profilers/agent/properties.h"
 #include "worker/profilers/agent/protocol.h"
 #include "worker/profilers/agent/thread_times.h"
@@ -21,13 +22,24 @@ namespace {
 
 struct Agent {
   Agent(JavaVM* vm, jvmtiEnv* jvmti, const std::string& path)
-      : folder(path), report(path), times(jvmti, report), back_off(vm, path, report) {}
+      : folder(path), report(path), times(jvmti, report), back_off(vm, path, report), hotspot(vm) {}
+
+  void HideOutputIfAsked() {
+    if (access((folder + "/" + kHidesBannerFile).c_str(), F_OK) != 0) return;
+    hides_output = hotspot.ExchangeFlag("DisplayVMOutput", false);
+  }
+
+  void ShowOutput() {
+    if (std::exchange(hides_output, false)) hotspot.ExchangeFlag("DisplayVMOutput", true);
+  }
 
   std::string folder;
   Report report;
   ThreadTimes times;
   BackOff back_off;
+  HotSpot hotspot;
   bool samples_heap = false;
+  bool hides_output = false;
 };
 
 // Never destroyed, since threads go on while the process exits.
@@ -40,6 +52,7 @@ void Notify(jvmtiEnv* jvmti, jvmtiEventMode mode, jvmtiEvent event) {
 
 void OnVmInit(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*main*/) {
   SetProperties(jni, the_agent->folder);
+  the_agent->HideOutputIfAsked();
   the_agent->times.Reset();
   the_agent->back_off.Start();
   for (const jvmtiEvent event :
@@ -56,6 +69,7 @@ void OnClassPrepare(jvmtiEnv* jvmti, JNIEnv* jni, jthread /*thread*/, jclass typ
   jvmti->Deallocate(reinterpret_cast<unsigned char*>(signature));
   if (!is_launcher) return;
   Notify(jvmti, JVMTI_DISABLE, JVMTI_EVENT_CLASS_PREPARE);
+  the_agent->ShowOutput();
   if (the_agent->samples_heap) UseUpFirstBuffer(jni);
   the_agent->times.Reset();
 }
@@ -69,6 +83,7 @@ void OnThreadEnd(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jthread thread) {
 }
 
 void OnVmDeath(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
+  the_agent->ShowOutput();
   the_agent->back_off.OnVmDeath();
   the_agent->times.OnVmDeath();
   the_agent->report.End();

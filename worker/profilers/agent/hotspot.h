@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace hotgrid::agent {
@@ -24,6 +25,12 @@ class HotSpot {
   T Flag(std::string_view name) const {
     const void* address = AddressOfFlag(name);
     return address == nullptr ? T() : *static_cast<const T*>(address);
+  }
+
+  // For a flag that the JVM reads anew at each use. Returns the old value.
+  bool ExchangeFlag(std::string_view name, bool value) const {
+    auto* address = const_cast<bool*>(static_cast<const bool*>(AddressOfFlag(name)));
+    return address != nullptr && std::exchange(*address, value);
   }
 
  private:

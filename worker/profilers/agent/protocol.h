@@ -13,6 +13,10 @@ inline constexpr char kUnprofiledFile[] = "unprofiled";
 // worker/project/java/records.h.
 inline constexpr char kPropertiesFile[] = "properties";
 
+// If this exists, the JVM itself prints nothing from when the profiler starts until the program
+// does. Before JDK 17, no option turns JFR's banner off.
+inline constexpr char kHidesBannerFile[] = "hides-banner";
+
 // The mean number of bytes between the allocations that async-profiler samples.
 inline constexpr char kHeapIntervalFile[] = "heap-interval";
 

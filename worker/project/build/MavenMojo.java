@@ -28,12 +28,18 @@ final class MavenMojo {
     return execution.getArtifactId();
   }
 
-  boolean isSurefire() {
-    return plugin().equals("maven-surefire-plugin") && execution.getGoal().equals("test");
+  /** Failsafe is Surefire for a later phase, with the same parameters. */
+  boolean runsTests() {
+    return is("maven-surefire-plugin", "test") || is("maven-failsafe-plugin", "integration-test");
+  }
+
+  boolean is(String plugin, String goal) {
+    return plugin().equals(plugin) && execution.getGoal().equals(goal);
   }
 
   String name() {
     return project().getGroupId() + ":" + project().getArtifactId() + "@"
+        + (plugin().equals("maven-failsafe-plugin") ? "failsafe:" : "")
         + execution.getExecutionId();
   }
 

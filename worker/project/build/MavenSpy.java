@@ -18,9 +18,9 @@ import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
- * hotgrid's extension for Maven. It changes the settings of Surefire and JaCoCo just before they
- * run. Unlike a property, that also overrides a literal value in the pom, and the pom is not
- * edited. It reads a request and writes a report: see tool_support.h.
+ * hotgrid's extension for Maven. It changes the settings of Surefire, Failsafe and JaCoCo just
+ * before they run. Unlike a property, that also overrides a literal value in the pom, and the pom
+ * is not edited. It reads a request and writes a report: see tool_support.h.
  */
 public final class MavenSpy extends AbstractEventSpy {
   private static final String NOT_PARALLEL = "junit.jupiter.execution.parallel.enabled=false";
@@ -43,7 +43,9 @@ public final class MavenSpy extends AbstractEventSpy {
   public synchronized void onEvent(Object any) throws Exception {
     if (!(any instanceof ExecutionEvent)) return;
     ExecutionEvent event = (ExecutionEvent) any;
-    if (event.getType() == ExecutionEvent.Type.MojoStarted) {
+    if (event.getType() == ExecutionEvent.Type.SessionStarted && !goal.equals("run")) {
+      report.write("started");
+    } else if (event.getType() == ExecutionEvent.Type.MojoStarted) {
       beforeMojo(new MavenMojo(event));
     } else if (event.getType() == ExecutionEvent.Type.MojoSucceeded) {
       if (isRequestedSuite(new MavenMojo(event))) report.write("done");
@@ -65,7 +67,7 @@ public final class MavenSpy extends AbstractEventSpy {
   }
 
   private boolean isRequestedSuite(MavenMojo mojo) {
-    return mojo.isSurefire() && request.values("suite").contains(mojo.name());
+    return mojo.runsTests() && request.values("suite").contains(mojo.name());
   }
 
   private void beforeMojo(MavenMojo mojo) throws Exception {
@@ -74,7 +76,9 @@ public final class MavenSpy extends AbstractEventSpy {
         if (!mojo.isOn("skip")) report.write("jacoco");
       }
       mojo.set("skip", "true");
-    } else if (mojo.isSurefire()) {
+    } else if (mojo.is("maven-failsafe-plugin", "verify")) {
+      mojo.set("skip", "true");
+    } else if (mojo.runsTests()) {
       // The goals on a command line may reach one execution twice.
       if (!suites.add(mojo.name()) || !prepareSurefire(mojo)) mojo.set("skipExec", "true");
     }
@@ -83,7 +87,8 @@ public final class MavenSpy extends AbstractEventSpy {
   /** Whether Surefire is to start a JVM. */
   private boolean prepareSurefire(MavenMojo mojo) throws Exception {
     if (goal.equals("package") || mojo.isOn("skip") || mojo.isOn("skipTests")
-        || mojo.isOn("skipExec")) {
+        || mojo.isOn("skipExec") || mojo.isOn("skipITs")
+        || !MavenModuleSelector.isSelected(mojo.project(), request)) {
       return false;
     }
     if (goal.equals("run")) {
@@ -96,7 +101,7 @@ public final class MavenSpy extends AbstractEventSpy {
       return false;
     }
     report.write("suite", mojo.name(), project.getBasedir().getPath());
-    warnOfDifferences(mojo);
+    describeForks(mojo);
     if (goal.equals("find-suites")) {
       for (String entry : project.getTestClasspathElements()) report.write("class-path", entry);
       return false;
@@ -110,14 +115,14 @@ public final class MavenSpy extends AbstractEventSpy {
     return true;
   }
 
-  private void warnOfDifferences(MavenMojo mojo) throws Exception {
+  private void describeForks(MavenMojo mojo) throws Exception {
     String forkMode = mojo.get("forkMode");
     if (!forks(mojo)) {
       report.write("warning",
           "the build runs its tests in Maven's own JVM; here they get a new one, without Maven's "
               + "JVM options");
-    } else if (mojo.get("reuseForks").equals("false") || forkMode.matches("always|pertest")) {
-      report.write("jvm-per-class");
+    } else if (forksForEachClass(mojo)) {
+      report.write("classes-per-jvm", "1");
     }
     boolean severalForks = !mojo.get("forkCount").matches("|0|1") || forkMode.equals("perthread");
     if (severalForks || !mojo.get("parallel").matches("|none|false")) report.write("parallel");
@@ -125,6 +130,12 @@ public final class MavenSpy extends AbstractEventSpy {
 
   private static boolean forks(MavenMojo mojo) throws Exception {
     return !mojo.get("forkCount").equals("0") && !mojo.get("forkMode").matches("never|none");
+  }
+
+  private static boolean forksForEachClass(MavenMojo mojo) throws Exception {
+    return forks(mojo)
+        && (mojo.get("reuseForks").equals("false")
+            || mojo.get("forkMode").matches("always|pertest"));
   }
 
   private void useOneFork(MavenMojo mojo, String java) throws Exception {
@@ -141,7 +152,12 @@ public final class MavenSpy extends AbstractEventSpy {
   }
 
   private void prepareRun(MavenMojo mojo) throws Exception {
+    boolean forEachClass = forksForEachClass(mojo) && !request.values("may-fork").isEmpty();
     useOneFork(mojo, request.values("java").get(0));
+    if (forEachClass) {
+      mojo.set("forkMode", "always");
+      mojo.set("reuseForks", "false");
+    }
     List<String> options = request.values("option");
     options.add(0, mojo.get("argLine"));
     options.add("-D" + NOT_PARALLEL);
@@ -166,8 +182,9 @@ public final class MavenSpy extends AbstractEventSpy {
 
     List<String> patterns = new ArrayList<>();
     for (List<String> test : request.records("test")) {
-      String method = test.get(2);
-      patterns.add(test.get(1) + "#" + method + "+" + method + "[*");
+      // A pattern cannot hold its own separators, and "?" matches any character.
+      String method = test.get(2).replaceAll("[,+#!]", "?");
+      patterns.add(test.get(1) + (method.isEmpty() ? "" : "#" + method + "+" + method + "[*"));
     }
     if (!patterns.isEmpty()) mojo.set("test", String.join(",", patterns));
     for (String className : request.values("avoid")) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,23 +23,46 @@ struct BuildResult {
   // The libraries that those classes are compiled against.
   std::vector<fs::path> libraries;
   std::vector<Suite> suites;
+  // The value of `build_tool` that leads to the program which built it.
+  proto::Build::Tool choice_of_tool = proto::Build::TOOL_AUTO;
 };
 
-// Maven or Gradle. After a build with BuildGoal::kFindSuites, it can also launch the tests.
+// Maven or Gradle. After a build of the tests, it can also launch them.
 class BuildTool : public Launcher {
  public:
   // Builds within job.timeouts.build_ms. If the build fails, throws as ThrowFailure does.
   virtual BuildResult Build(BuildGoal goal) = 0;
 };
 
-// Chooses the tool by the project's build file. Returns null if there is no such file. The
-// workspace must outlive the tool.
-std::unique_ptr<BuildTool> FindBuildTool(const Workspace& workspace);
+struct BuiltProject {
+  std::unique_ptr<BuildTool> tool;
+  BuildResult result;
+};
+
+// Builds with the tool that the project's build file calls for, and returns nothing if there is no
+// such file. With `build_tool: auto`, the installed tool takes over from a wrapper that does not
+// work, with a warning. The workspace must outlive the tool.
+std::optional<BuiltProject> BuildProject(const Workspace& workspace, BuildGoal goal);
 
 // "pom.xml, build.gradle, ...", for a message.
 std::string BuildFileNames();
 
-std::unique_ptr<BuildTool> MakeMaven(const Workspace& workspace);
-std::unique_ptr<BuildTool> MakeGradle(const Workspace& workspace);
+// How to start a build tool.
+struct ToolProgram {
+  // Runs in the project's folder, on the build's JDK.
+  Command command;
+  bool is_wrapper = false;
+  // The output of --version. Set only for a wrapper.
+  std::string version = {};
+  // For the tool's own files. It does not exist yet.
+  fs::path folder = {};
+
+  proto::Build::Tool choice() const {
+    return is_wrapper ? proto::Build::TOOL_WRAPPER : proto::Build::TOOL_SYSTEM;
+  }
+};
+
+std::unique_ptr<BuildTool> MakeMaven(const Workspace& workspace, ToolProgram program);
+std::unique_ptr<BuildTool> MakeGradle(const Workspace& workspace, ToolProgram program);
 
 }  // namespace hotgrid

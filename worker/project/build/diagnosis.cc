@@ -40,6 +40,7 @@ constexpr auto kSignsOfTheWrongJdk = std::to_array<std::string_view>({
     "class file has wrong version",
     "compiled by a more recent version of the Java Runtime",
     "Gradle requires JVM",
+    "Could not determine java version",
     "RequireJavaVersion failed",
 });
 
@@ -99,7 +100,9 @@ std::string WithRulesOnOneLine(std::string_view text) {
 }
 
 bool IsCompilerError(std::string_view line) {
-  return (Contains(line, ".java:") && (line.starts_with("[ERROR]") || Contains(line, "error"))) ||
+  const bool is_stack_frame = Trim(WithoutLevel(line)).starts_with("at ");
+  return (!is_stack_frame && Contains(line, ".java:") &&
+          (line.starts_with("[ERROR]") || Contains(line, "error"))) ||
          line.starts_with("e: ");
 }
 
@@ -133,13 +136,16 @@ std::string BestErrorLine(const std::vector<std::string_view>& lines) {
     });
     return std::string(found == lines.rend() ? "" : *found);
   };
+  const std::string of_gradle = GradleFailureText(lines);
+  // The script of Debian's Gradle tries out an option that JDK 8 does not know.
+  const bool jvm_has_started = !of_gradle.empty() && !Contains(of_gradle, "daemon process");
   for (const std::string& candidate : {
            first_with(kSignsOfTheWrongJdk),
            first_with(kSignsOfTheWrongMaven),
            first(IsCompilerError),
-           first_with(kSignsOfAJvmThatCannotStart),
+           jvm_has_started ? "" : first_with(kSignsOfAJvmThatCannotStart),
            first_with(kSignsOfTransientFailure),
-           GradleFailureText(lines),
+           of_gradle,
            first_from("[FATAL] "),
            first_from("[ERROR] Failed to "),
            first_from("[ERROR] '"),
@@ -176,27 +182,33 @@ FailureCause ClassifyFailure(const Shell::Outcome& failure) {
   // A shell or Maven reports a child's death by a signal as a status above 128.
   if (ContainsAny(cause, kSignsOfTransientFailure) || failure.exit.status > 128)
     return FailureCause::kTransient;
-  return FailureCause::kProject;
+  const std::string plain = WithoutColours(failure.output);
+  return std::ranges::any_of(Lines(plain), IsCompilerError) ? FailureCause::kCompiler
+                                                            : FailureCause::kProject;
 }
 
-void ThrowFailure(std::string_view what, const Shell::Outcome& outcome) {
+void ThrowFailure(std::string_view what, const Shell::Outcome& outcome, std::string_view remedy) {
   if (outcome.exit.timed_out || outcome.exit.signal != 0) {
     throw Error("{} {}", what, outcome.exit.Describe());
   }
   const std::string cause = ErrorLineIn(outcome.output);
   switch (ClassifyFailure(outcome)) {
     case FailureCause::kTransient:
-      throw Error("{} {}: {}", what, outcome.exit.Describe(), cause);
+      throw Error("{} {}: {}; check the network, the disk and the memory", what,
+                  outcome.exit.Describe(), cause);
     case FailureCause::kWrongJdk:
-      throw InputError("{} failed: {}; set build_jdk to a JDK that can build this project", what,
-                       cause);
+      throw CompileError("{} failed: {}; set build_jdk to a JDK that can build this project", what,
+                         cause);
     case FailureCause::kWrongMaven:
       throw InputError("{} failed: {}; put such a Maven on the PATH of the project's `env`", what,
                        cause);
+    case FailureCause::kCompiler:
+      throw CompileError("{} failed: {}; if it compiles for you, name your JDK in build_jdk", what,
+                         cause);
     case FailureCause::kProject:
       break;
   }
-  throw InputError("{} failed: {}", what, cause);
+  throw InputError("{} failed: {}; {}", what, cause, remedy);
 }
 
 }  // namespace hotgrid

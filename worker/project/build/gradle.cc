@@ -3,6 +3,7 @@
 #include "worker/project/build/build_tool.h"
 #include "worker/project/build/init.gradle.h"
 #include "worker/project/build/patterns.h"
+#include "worker/project/build/properties.h"
 #include "worker/project/build/tool_support.h"
 
 namespace hotgrid {
@@ -39,18 +40,18 @@ void Describe(const Record& record, Suite& suite) {
 // Gradle runs with init.gradle, which describes each Test task instead of running it.
 class Gradle : public BuildTool {
  public:
-  explicit Gradle(const Workspace& workspace)
-      : workspace_(workspace),
-        folder_(workspace.scratch / "gradle"),
-        program_(ChooseProgram(workspace, "gradlew", "gradle")) {}
+  Gradle(const Workspace& workspace, ToolProgram program)
+      : workspace_(workspace), folder_(program.folder), program_(std::move(program)) {}
 
   BuildResult Build(BuildGoal goal) override {
     WriteFile(folder_ / "init.gradle", embedded::kInitGradle);
+    DropDaemonJvmCriteria();
     const Command command = CommandFor(goal == BuildGoal::kPackage ? "assemble" : "test",
                                        BuildRequestFor(goal, workspace_, folder_), folder_);
     RunBuildStep(workspace_, "the Gradle build", command, folder_ / "report");
     BuildResult built = ReadBuildReport(workspace_, folder_ / "report", Describe);
     FinishSuites(workspace_, built.suites);
+    built.choice_of_tool = program_.choice();
     return built;
   }
 
@@ -59,6 +60,18 @@ class Gradle : public BuildTool {
   }
 
  private:
+  // The matrix chooses the JDK that builds, and no option of Gradle's overrides this file.
+  void DropDaemonJvmCriteria() const {
+    const auto file = FindInProjectOrAbove(workspace_, "gradle/gradle-daemon-jvm.properties");
+    if (!file) return;
+    const std::string named = ParseProperties(ReadFile(*file))["toolchainVersion"];
+    fs::remove(*file);
+    if (named == std::to_string(workspace_.build_jdk.major())) return;
+    workspace_.shell.Warn(
+        fmt::format("the build names JDK {} for its daemon; JDK {} runs it instead", named,
+                    workspace_.build_jdk.major()));
+  }
+
   Command CommandFor(const std::string& task, const std::vector<Record>& request,
                      const fs::path& folder) const {
     WriteRecords(folder / "request", request);
@@ -68,7 +81,9 @@ class Gradle : public BuildTool {
         command.args.end(),
         {"--no-daemon", "--console=plain", "--init-script", folder_ / "init.gradle",
          "--no-build-cache",
-         // As properties, these two mean nothing to a Gradle that is too old to know them.
+         // As properties, these mean nothing to a Gradle that is too old to know them. Isolated
+         // projects would force the configuration cache on, under which init.gradle sees nothing.
+         "-Dorg.gradle.isolated-projects=false", "-Dorg.gradle.unsafe.isolated-projects=false",
          "-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false",
          fmt::format("-Dorg.gradle.java.installations.paths={},{}", workspace_.build_jdk.home(),
                      workspace_.jdk.home()),
@@ -86,8 +101,8 @@ class Gradle : public BuildTool {
 
 }  // namespace
 
-std::unique_ptr<BuildTool> MakeGradle(const Workspace& workspace) {
-  return std::make_unique<Gradle>(workspace);
+std::unique_ptr<BuildTool> MakeGradle(const Workspace& workspace, ToolProgram program) {
+  return std::make_unique<Gradle>(workspace, std::move(program));
 }
 
 }  // namespace hotgrid

@@ -3,12 +3,14 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "worker/project/build/MavenModuleSelector.java.h"
 #include "worker/project/build/MavenMojo.java.h"
 #include "worker/project/build/MavenPackagingFilter.java.h"
 #include "worker/project/build/MavenSpy.java.h"
 #include "worker/project/build/build_tool.h"
 #include "worker/project/build/components.xml.h"
 #include "worker/project/build/diagnosis.h"
+#include "worker/project/build/maven_reactor.h"
 #include "worker/project/build/surefire-java.sh.h"
 #include "worker/project/build/surefire.h"
 #include "worker/project/build/tool_support.h"
@@ -29,21 +31,18 @@ constexpr std::array kBuildCachesOff = {
     "-Ddevelocity.cache.remote.enabled=false", "-Dgradle.cache.local.enabled=false",
     "-Dgradle.cache.remote.enabled=false"};
 
-bool IsListener(const Record& setting) { return setting[0] == "listener"; }
-
 // Without suite files, Surefire's provider for TestNG also runs the classes of JUnit.
 std::optional<Suite> JunitBesideTestNg(Suite suite) {
   const auto is_junit = [](const fs::path& jar) {
     return jar.filename().native().starts_with("junit-4.");
   };
-  const auto is_suite_file = [](const Record& setting) { return setting[0] == "suite-file"; };
   if (suite.framework != "TestNg" || std::ranges::none_of(suite.Libraries(), is_junit) ||
-      std::ranges::any_of(suite.settings, is_suite_file)) {
+      suite.HasSetting("suite-file")) {
     return std::nullopt;
   }
   suite.framework = "Junit4";
   suite.may_be_empty = true;
-  std::erase_if(suite.settings, IsListener);
+  std::erase_if(suite.settings, [](const Record& setting) { return setting[0] == "listener"; });
   return suite;
 }
 
@@ -51,11 +50,13 @@ std::optional<Suite> JunitBesideTestNg(Suite suite) {
 // surefire-java.sh instead of a JVM.
 class Maven : public BuildTool {
  public:
-  explicit Maven(const Workspace& workspace)
+  Maven(const Workspace& workspace, ToolProgram program)
       : workspace_(workspace),
-        folder_(workspace.scratch / "maven"),
-        program_(ChooseProgram(workspace, "mvnw", "mvn")),
+        folder_(program.folder),
+        program_(std::move(program)),
+        choice_(program_.choice()),
         home_(FindHome()),
+        reactor_(FindEnclosingReactor(workspace)),
         may_replace_(!program_.is_wrapper && workspace.job.recipe().project().build().tool() !=
                                                  proto::Build::TOOL_SYSTEM) {}
 
@@ -75,6 +76,7 @@ class Maven : public BuildTool {
         [&](const Record& record, Suite& suite) { captures[suite.name] = record.at(1); });
     if (goal == BuildGoal::kCapture) built.suites = ReadForks(built.suites, captures);
     FinishSuites(workspace_, built.suites);
+    built.choice_of_tool = choice_;
     return built;
   }
 
@@ -100,10 +102,15 @@ class Maven : public BuildTool {
       const FailureCause cause = ClassifyFailure(outcome);
       if (cause == FailureCause::kWrongMaven && may_replace_) {
         UseRecentMaven();
-      } else if (cause == FailureCause::kProject && phase_ == "test" && FailedAfterItsModules()) {
+      } else if (reactor_ && !HasReported("started")) {
+        workspace_.shell.Note(
+            "the enclosing build cannot be read or lacks the project, so the project builds alone");
+        reactor_.reset();
+      } else if ((cause == FailureCause::kProject || cause == FailureCause::kCompiler) &&
+                 phase_ == "test" && HasReported("failed-after-modules")) {
         PackageModules(ErrorLineIn(outcome.output));
       } else {
-        ThrowFailure(kWhat, outcome);
+        ThrowFailure(kWhat, outcome, kBuildRemedy);
       }
     }
   }
@@ -125,10 +132,11 @@ class Maven : public BuildTool {
     if (fs::exists(settings))
       program_.command.args.push_back("--global-settings=" + settings.native());
     may_replace_ = false;
+    choice_ = proto::Build::TOOL_AUTO;
   }
 
-  bool FailedAfterItsModules() const {
-    return std::ranges::count(ReadRecords(folder_ / "report"), Record{"failed-after-modules"}) > 0;
+  bool HasReported(const char* kind) const {
+    return std::ranges::count(ReadRecords(folder_ / "report"), Record{kind}) > 0;
   }
 
   // "mvn test" gives a module only the class folders of the others. It may need what is only in
@@ -142,9 +150,13 @@ class Maven : public BuildTool {
     phase_ = "package";
   }
 
-  Command CommandFor(const std::vector<Record>& request, const fs::path& folder) const {
-    WriteRecords(folder / "request", request);
+  Command CommandFor(std::vector<Record> request, const fs::path& folder) const {
     Command command = program_.command;
+    if (reactor_) {
+      command.args.insert(command.args.end(), {"--file", *reactor_});
+      request.push_back({"subdir", fs::canonical(workspace_.project)});
+    }
+    WriteRecords(folder / "request", request);
     command.env[kBuildRequestVariable] = folder / "request";
     command.args.emplace_back("--batch-mode");
     command.args.push_back("-Dmaven.ext.class.path=" + JoinPaths(extensions_));
@@ -180,10 +192,12 @@ class Maven : public BuildTool {
   }
 
   void AddSpy() {
-    const fs::path classes = AddExtension("spy", {{"MavenMojo", embedded::kMavenMojoJava},
-                                                  {"MavenSpy", embedded::kMavenSpyJava},
-                                                  {"RecordList", embedded::kRecordListJava},
-                                                  {"Records", embedded::kRecordsJava}});
+    const fs::path classes =
+        AddExtension("spy", {{"MavenModuleSelector", embedded::kMavenModuleSelectorJava},
+                             {"MavenMojo", embedded::kMavenMojoJava},
+                             {"MavenSpy", embedded::kMavenSpyJava},
+                             {"RecordList", embedded::kRecordListJava},
+                             {"Records", embedded::kRecordsJava}});
     WriteFile(classes / "META-INF/plexus/components.xml", embedded::kComponentsXml);
   }
 
@@ -206,7 +220,7 @@ class Maven : public BuildTool {
         if (!fork.filename().native().starts_with("fork-")) continue;
         const Suite suite = suites.emplace_back(ReadSurefireFork(fork, execution));
         if (std::optional<Suite> junit = JunitBesideTestNg(suite)) suites.push_back(*junit);
-        if (suite.framework == "JunitPlatform" && std::ranges::any_of(suite.settings, IsListener)) {
+        if (suite.framework == "JunitPlatform" && suite.HasSetting("listener")) {
           workspace_.shell.Warn("Surefire's `listener` is not called on the JUnit Platform");
         }
       }
@@ -217,8 +231,11 @@ class Maven : public BuildTool {
   const Workspace& workspace_;
   fs::path folder_;
   ToolProgram program_;
+  proto::Build::Tool choice_;
   // Of the Maven that was first chosen.
   fs::path home_;
+  // The pom of the build that the project is a module of, if it is built there.
+  std::optional<fs::path> reactor_;
   bool may_replace_;
   std::string phase_ = "test";
   std::vector<fs::path> extensions_;
@@ -226,8 +243,8 @@ class Maven : public BuildTool {
 
 }  // namespace
 
-std::unique_ptr<BuildTool> MakeMaven(const Workspace& workspace) {
-  return std::make_unique<Maven>(workspace);
+std::unique_ptr<BuildTool> MakeMaven(const Workspace& workspace, ToolProgram program) {
+  return std::make_unique<Maven>(workspace, std::move(program));
 }
 
 }  // namespace hotgrid

@@ -33,6 +33,10 @@ for argument; do
       surefire*tmp)
         cp "$file" "$fork/$position"
         grep -a -v -E '^(tc\.[0-9]+|testSuiteXmlFiles[0-9]+)=' "$fork/$position" >"$file" || true
+        # Given no class at all, Kotest would look for its tests and run them.
+        if grep -aq '^providerConfiguration=.*JUnitPlatformProvider' "$file"; then
+          echo 'forkTestSet=java.lang.Class|java.lang.Object' >>"$file"
+        fi
         ;;
     esac
   fi

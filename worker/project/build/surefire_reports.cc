@@ -7,13 +7,24 @@
 namespace hotgrid {
 namespace {
 
+// "adds" of "adds(int)[1]" or "adds [1]". Kotlin's "sorts (small) lists" has no arguments.
+// init.gradle has the same rule.
+std::string_view WithoutArguments(std::string_view name) {
+  if (name.find_last_of(")]}") != name.size() - 1) return Trim(name);
+  for (size_t i = 1; i < name.size(); ++i) {
+    const bool opens = name[i] == '(' || name[i] == '{';
+    if (name[i] == '[' || (opens && name[i - 1] != ' ')) return Trim(name.substr(0, i));
+  }
+  return Trim(name);
+}
+
 void AddTestCase(const pugi::xml_node& test_case, const std::string& root,
                  std::vector<Record>& records) {
   const std::string class_name = test_case.attribute("classname").value();
   std::string_view name = test_case.attribute("name").value();
   // A test without a framework has its class in its name.
   if (name.starts_with(class_name + ".")) name.remove_prefix(class_name.size() + 1);
-  const std::string method(Trim(name.substr(0, name.find_first_of("[({"))));
+  const std::string method(WithoutArguments(name));
   pugi::xml_node failure = test_case.child("failure");
   if (!failure) failure = test_case.child("error");
   // A case that is named after its class, or not at all, is the class's set-up.

@@ -1,13 +1,12 @@
 #include "worker/project/build/tool_support.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <map>
 #include <optional>
 #include <stdexcept>
 
 #include "common/error.h"
+#include "common/text.h"
 #include "worker/project/build/diagnosis.h"
 
 namespace hotgrid {
@@ -39,29 +38,6 @@ Shell::Outcome RunWithCertificateFallback(const Workspace& workspace, const Comm
   return outcome;
 }
 
-// In the project's folder or above it, within the checkout.
-std::optional<fs::path> FindWrapper(const Workspace& workspace, const std::string& name) {
-  const fs::path top = fs::canonical(workspace.checkout);
-  for (fs::path folder = fs::canonical(workspace.project);; folder = folder.parent_path()) {
-    if (fs::is_regular_file(folder / name)) return folder / name;
-    if (folder == top || folder == folder.root_path()) return std::nullopt;
-  }
-}
-
-Command ToolCommand(const Workspace& workspace, std::vector<std::string> args) {
-  Command command{.args = std::move(args), .folder = workspace.project};
-  workspace.shell.UseJdk(workspace.build_jdk, command);
-  return command;
-}
-
-void WarnOfSharedJvm(const Workspace& workspace) {
-  const proto::Workload& workload = workspace.job.recipe().project().workload();
-  if (workload.isolation() != proto::Workload::ISOLATION_SUITE) return;
-  workspace.shell.Warn(
-      "the build starts new JVMs as it goes through its test classes, but here they share one; "
-      "set isolation: class if they depend on that");
-}
-
 bool IsJacocoAgent(const std::string& option) {
   if (!option.starts_with("-javaagent:")) return false;
   const fs::path jar = option.substr(0, option.find('='));
@@ -90,34 +66,28 @@ std::vector<Record> RequestWithGoal(const char* goal, const Workspace& workspace
 
 }  // namespace
 
-ToolProgram ChooseProgram(const Workspace& workspace, const std::string& wrapper,
-                          const std::string& installed) {
-  const proto::Build::Tool choice = workspace.job.recipe().project().build().tool();
-  const std::optional<fs::path> script = FindWrapper(workspace, wrapper);
-  if (!script && choice == proto::Build::TOOL_WRAPPER) {
-    throw InputError("build_tool is wrapper, but the project has no {}", wrapper);
+std::vector<fs::path> ProjectAndFoldersAbove(const Workspace& workspace) {
+  const fs::path top = fs::canonical(workspace.checkout);
+  std::vector<fs::path> folders = {fs::canonical(workspace.project)};
+  while (folders.back() != top && folders.back().has_relative_path()) {
+    folders.push_back(folders.back().parent_path());
   }
-  if (!script || choice == proto::Build::TOOL_SYSTEM) return {ToolCommand(workspace, {installed})};
+  return folders;
+}
 
-  Command command = ToolCommand(workspace, {*script});
-  if (access(script->c_str(), X_OK) != 0) command.args.insert(command.args.begin(), "sh");
-  Command probe = command;
-  probe.args.emplace_back("--version");
-  const Shell::Outcome outcome = RunWithCertificateFallback(workspace, probe, {});
-  if (outcome.exit.ok()) return {command, true, outcome.output};
-  if (choice == proto::Build::TOOL_WRAPPER || outcome.exit.signal != 0) {
-    ThrowFailure(wrapper, outcome);
+std::optional<fs::path> FindInProjectOrAbove(const Workspace& workspace, const fs::path& file) {
+  for (const fs::path& folder : ProjectAndFoldersAbove(workspace)) {
+    if (fs::is_regular_file(folder / file)) return folder / file;
   }
-  workspace.shell.Warn(fmt::format("{} does not work ({}), so the installed {} builds instead",
-                                   wrapper, ErrorLineIn(outcome.output), installed));
-  return {ToolCommand(workspace, {installed})};
+  return std::nullopt;
 }
 
 Shell::Outcome TryBuildStep(const Workspace& workspace, std::string_view what,
                             const Command& command, const fs::path& report) {
   Shell::Outcome outcome = RunWithCertificateFallback(workspace, command, report);
   if (outcome.exit.timed_out) {
-    throw Error("{} {}; raise timeouts.build if it needs longer", what, outcome.exit.Describe());
+    throw BuildTimeout("{} {}; raise timeouts.build if it needs longer", what,
+                       outcome.exit.Describe());
   }
   return outcome;
 }
@@ -125,7 +95,7 @@ Shell::Outcome TryBuildStep(const Workspace& workspace, std::string_view what,
 Shell::Outcome RunBuildStep(const Workspace& workspace, std::string_view what,
                             const Command& command, const fs::path& report) {
   Shell::Outcome outcome = TryBuildStep(workspace, what, command, report);
-  if (!outcome.exit.ok()) ThrowFailure(what, outcome);
+  if (!outcome.exit.ok()) ThrowFailure(what, outcome, kBuildRemedy);
   return outcome;
 }
 
@@ -137,6 +107,7 @@ std::vector<Record> BuildRequestFor(BuildGoal goal, const Workspace& workspace,
 std::vector<Record> BuildRequestFor(const Launch& launch, const Workspace& workspace) {
   std::vector<Record> request = RequestWithGoal("run", workspace, launch.folder);
   request.push_back({"suite", launch.suite.name});
+  if (launch.may_fork) request.push_back({"may-fork", ""});
   for (const std::string& option : launch.profiler_options) request.push_back({"option", option});
   if (!launch.properties_file.empty()) request.push_back({"properties", launch.properties_file});
   for (const TestId& test : launch.tests) {
@@ -162,8 +133,8 @@ BuildResult ReadBuildReport(const Workspace& workspace, const fs::path& report,
       workspace.shell.Warn(kJacocoOffWarning);
     } else if (kind == "parallel") {
       workspace.shell.Warn(kParallelOffWarning);
-    } else if (kind == "jvm-per-class") {
-      WarnOfSharedJvm(workspace);
+    } else if (kind == "started") {
+      continue;
     } else if (kind == "suite") {
       const fs::path module = fs::relative(record.at(2), workspace.project);
       built.suites.push_back({.module = module == "." ? "" : module, .name = record.at(1)});
@@ -171,6 +142,8 @@ BuildResult ReadBuildReport(const Workspace& workspace, const fs::path& report,
       throw Error("{} is damaged: it has \"{}\" outside a suite", report.native(), kind);
     } else if (kind == "class-path") {
       built.suites.back().class_path.emplace_back(record.at(1));
+    } else if (kind == "classes-per-jvm") {
+      built.suites.back().classes_per_jvm = ParseNumber<uint32_t>(record.at(1)).value_or(0);
     } else {
       describe(record, built.suites.back());
     }
@@ -186,6 +159,8 @@ void FinishSuites(const Workspace& workspace, std::vector<Suite>& suites) {
     suite.index = counts[suite.module]++;
     // The build's own order is that of the file system, which differs between machines.
     std::ranges::sort(suite.candidates);
+    // TestNG runs suite files in one JVM, whatever the build says.
+    if (suite.HasSetting("suite-file")) suite.classes_per_jvm = 0;
     suite.env.erase(kBuildRequestVariable);
     if (std::erase_if(suite.jvm_options, IsJacocoAgent) > 0)
       workspace.shell.Warn(kJacocoOffWarning);

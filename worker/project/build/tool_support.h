@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,22 +16,21 @@ namespace hotgrid {
 // The environment variable that gives the extension the path of its request.
 inline constexpr char kBuildRequestVariable[] = "HOTGRID_BUILD_REQUEST";
 
-// How to start a build tool.
-struct ToolProgram {
-  // Runs in the project's folder, on the build's JDK.
-  Command command;
-  bool is_wrapper = false;
-  // The output of --version. Set only for a wrapper.
-  std::string version = {};
+// What to try after a build has failed for a cause that hotgrid does not know.
+inline constexpr char kBuildRemedy[] =
+    "see whether it builds in a fresh clone, and put what that needs in build_args or env";
+
+class BuildTimeout : public Error {
+ public:
+  using Error::Error;
 };
 
-// Chooses between the project's wrapper script and the installed program, as `build_tool` says.
-// With `auto`, a wrapper that does not work gives a warning and the installed program.
-ToolProgram ChooseProgram(const Workspace& workspace, const std::string& wrapper,
-                          const std::string& installed);
+// The project's folder and those above it within the checkout, from the inside out.
+std::vector<fs::path> ProjectAndFoldersAbove(const Workspace& workspace);
+std::optional<fs::path> FindInProjectOrAbove(const Workspace& workspace, const fs::path& file);
 
-// Runs one step of a build. Deletes `report` first, if one is given. Throws Error if the step times
-// out, and names it as `what`.
+// Runs one step of a build. Deletes `report` first, if one is given. Throws BuildTimeout if the
+// step times out, and names it as `what`.
 Shell::Outcome TryBuildStep(const Workspace& workspace, std::string_view what,
                             const Command& command, const fs::path& report = {});
 
@@ -48,9 +48,10 @@ std::vector<Record> BuildRequestFor(const Launch& launch, const Workspace& works
 //
 //   classes FOLDER, library FILE     for BuildResult
 //   warning TEXT
-//   jacoco, parallel, jvm-per-class  the build uses this feature, and hotgrid does not
+//   jacoco, parallel                 the build uses this feature, and hotgrid does not
 //   suite NAME MODULE-FOLDER         starts a suite, and the records that follow describe it
-//   class-path FILE
+//   class-path FILE, classes-per-jvm NUMBER
+//   started, failed-after-modules    how far Maven got
 //
 // Passes any other record to `describe`, with the latest suite.
 BuildResult ReadBuildReport(const Workspace& workspace, const fs::path& report,

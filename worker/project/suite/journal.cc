@@ -14,6 +14,9 @@ class JournalParser {
       AddAboutTest(kind, {record[1], record[2], record[3]}, record[4]);
     } else if (kind == "enter" && record.size() == 2) {
       root_ = TestId::OfClass(record[1]);
+    } else if (kind == "unlisted" && record.size() == 2) {
+      journal_.unlisted_roots.insert(record[1]);
+      AddAboutTest("found", TestId::OfClass(record[1]), "");
     } else if (kind == "leave") {
       root_.reset();
     } else if (kind == "end") {
@@ -47,6 +50,8 @@ class JournalParser {
     if (is_new) journal_.tests.push_back(test);
     if (kind == "found") {
       if (!detail.empty()) journal_.parameterised.insert(test);
+    } else if (kind == "alias") {
+      journal_.aliases[test] = detail;
     } else if (kind == "start") {
       ++entry->second;
       test_ = test;

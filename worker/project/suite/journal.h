@@ -17,6 +17,8 @@ namespace hotgrid {
 //
 //   enter ROOT, leave           around the work on a class
 //   found TEST parameterised?   the build has this test
+//   alias TEST NAME             a glob may also choose the test by this name
+//   unlisted ROOT               the class has tests that are known only once it runs
 //   start TEST, end             around a test, with a further start for each invocation
 //   failed TEST
 //   skipped TEST REASON         also cancels a start of the same test just before it
@@ -30,6 +32,9 @@ struct Journal {
   // Every test that is mentioned, in order.
   std::vector<TestId> tests;
   std::set<TestId> parameterised;
+  std::map<TestId, std::string> aliases;
+  // Each is also in `tests`, as a whole class.
+  std::set<std::string> unlisted_roots;
   std::set<TestId> started;
   std::set<TestId> failed;
   // With the reason for each.

@@ -13,10 +13,13 @@ namespace hotgrid {
 // The request for one test JVM.
 struct Launch {
   const Suite& suite;
-  // The tests to run. If there are none, the JVM lists the suite's tests.
+  // The tests to run. If there are none, the JVM lists the suite's tests. A build tool also takes
+  // whole classes.
   std::vector<TestId> tests = {};
   // The tests that a listing must not load or run.
   std::vector<TestId> avoid = {};
+  // A build tool starts new JVMs wherever the build does. Otherwise there is one JVM.
+  bool may_fork = false;
   std::vector<std::string> profiler_options = {};
   // A program and its arguments that start the command. The caller adds them, not the Launcher.
   std::vector<std::string> wrapper = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -13,7 +14,7 @@
 namespace hotgrid {
 
 // A group of tests that a build runs together, and how it starts their JVM. That is one execution
-// of Surefire, or one Test task of Gradle. With `launcher: build-tool`, only the first four fields
+// of Surefire, or one Test task of Gradle. With `launcher: build-tool`, only the first five fields
 // are set.
 struct Suite {
   // The module's folder relative to the project; empty for the root module.
@@ -23,6 +24,8 @@ struct Suite {
   // Its name in the build tool.
   std::string name;
   std::vector<fs::path> class_path;
+  // The build starts a new JVM after this many test classes. 0: never.
+  uint32_t classes_per_jvm = 0;
 
   std::vector<fs::path> module_path;
   std::vector<std::string> jvm_options;
@@ -46,6 +49,9 @@ struct Suite {
     std::vector<fs::path> all = module_path;
     all.insert(all.end(), class_path.begin(), class_path.end());
     return all;
+  }
+  bool HasSetting(std::string_view kind) const {
+    return std::ranges::any_of(settings, [&](const Record& setting) { return setting[0] == kind; });
   }
   // The text after "pkg.Class.method" in the name of each of its tests.
   std::string NameSuffix() const { return module.empty() ? "" : " [" + module + "]"; }

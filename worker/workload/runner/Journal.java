@@ -30,6 +30,15 @@ final class Journal {
     write("found", test, parameterised ? "parameterised" : "");
   }
 
+  void alias(TestId test, String name) {
+    write("alias", test, name);
+  }
+
+  /** The class has tests that its engine registers only as it runs. */
+  void unlisted(String root) {
+    records.write("unlisted", root);
+  }
+
   /** Calls nest, as the invocations of a parameterised test do within their method. */
   synchronized void start(TestId test) {
     write("start", test, "");

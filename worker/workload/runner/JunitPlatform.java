@@ -2,13 +2,12 @@ package hotgrid;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.locks.ReentrantLock;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.engine.support.descriptor.ClassSource;
-import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.PostDiscoveryFilter;
@@ -22,6 +21,11 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /** JUnit 5 and 6, and any other engine of the JUnit Platform whose tests belong to classes. */
 final class JunitPlatform extends Framework {
   private static final String PARALLEL = "junit.jupiter.execution.parallel.enabled";
+  /** The names and values that keep the engines which we know from running tests in parallel. */
+  private static final String[][] ONE_AT_A_TIME = {{PARALLEL, "false"},
+      {"junit.vintage.execution.parallel.enabled", "false"},
+      {"cucumber.execution.parallel.enabled", "false"}, {"testng.threadCount", "1"},
+      {"testng.dataProviderThreadCount", "1"}};
 
   private final Launcher launcher = LauncherFactory.create();
   private LauncherDiscoveryRequestBuilder toRun;
@@ -35,10 +39,11 @@ final class JunitPlatform extends Framework {
 
   @Override
   void list(Class<?> candidate) {
-    launcher.discover(request()
-            .selectors(DiscoverySelectors.selectClass(candidate))
-            .filters(new ListingFilter())
-            .build());
+    ListingFilter filter = new ListingFilter();
+    TestPlan found = launcher.discover(
+        request().selectors(DiscoverySelectors.selectClass(candidate)).filters(filter).build());
+    // An engine may promise tests without so much as a node for their class.
+    if (!filter.sawClass && found.containsTests()) journal.unlisted(candidate.getName());
   }
 
   /** All roots go into one request, so that what an extension sets up for all is set up once. */
@@ -46,10 +51,10 @@ final class JunitPlatform extends Framework {
   void run() throws Exception {
     toRun = request();
     super.run();
-    toRun.configurationParameter(PARALLEL, "false")
-        .configurationParameter("junit.vintage.execution.parallel.enabled", "false")
-        .filters(new Chooser());
-    launcher.execute(toRun.build(), new Listener());
+    for (String[] setting : ONE_AT_A_TIME) toRun.configurationParameter(setting[0], setting[1]);
+    System.setProperty("kotest.framework.parallelism", "1");
+    TestTree tree = new TestTree();
+    launcher.execute(toRun.filters(new Chooser(tree)).build(), new Listener(tree));
   }
 
   @Override
@@ -69,51 +74,11 @@ final class JunitPlatform extends Framework {
     return request;
   }
 
-  /** Where a node is in the tree of tests. */
-  private static final class Position {
-    static final Position TOP = new Position("", "", null);
-
-    final String root;
-    final String className;
-    /** The test that the node is, or is an invocation of. Null above the tests. */
-    final TestId test;
-
-    Position(String root, String className, TestId test) {
-      this.root = root;
-      this.className = className;
-      this.test = test;
-    }
-
-    static Position of(TestDescriptor node) {
-      if (node == null) return TOP;
-      return of(node.getParent().orElse(null))
-          .below(node.getSource().orElse(null), node.isTest(), node.getDisplayName());
-    }
-
-    Position below(TestSource source, boolean isTest, String name) {
-      if (test != null) return this;
-      if (source instanceof MethodSource) {
-        MethodSource method = (MethodSource) source;
-        Position owner = root.isEmpty() ? inClass(method.getClassName()) : this;
-        return owner.atTest(method.getMethodName());
-      }
-      Position position =
-          source instanceof ClassSource ? inClass(((ClassSource) source).getClassName()) : this;
-      return isTest ? position.atTest(name) : position;
-    }
-
-    private Position inClass(String name) {
-      return new Position(root.isEmpty() ? name : root, name, null);
-    }
-
-    private Position atTest(String name) {
-      return new Position(root, className, TestId.ofInvocation(root, className, name));
-    }
-  }
-
   /** A filter, since it sees the methods of a parameterised class, which a TestPlan leaves out. */
   private final class ListingFilter implements PostDiscoveryFilter {
     private final List<PostDiscoveryFilter> tags = new ArrayList<>();
+    private final TestTree tree = new TestTree();
+    boolean sawClass;
 
     ListingFilter() {
       List<String> included = plan.values("include-group");
@@ -124,68 +89,121 @@ final class JunitPlatform extends Framework {
 
     @Override
     public FilterResult apply(TestDescriptor node) {
-      TestId test = Position.of(node).test;
-      boolean selected = test != null && node.getChildren().isEmpty();
+      TestTree.Position position = tree.positionOf(node);
+      sawClass |= !position.root.isEmpty();
+      boolean selected = node.getChildren().isEmpty();
       for (PostDiscoveryFilter filter : tags) selected &= filter.apply(node).included();
-      if (selected) {
-        journal.found(test,
-            !node.isTest() || node.getLegacyReportingName().endsWith("]")
-                || node.getUniqueId().toString().contains("class-template:"));
+      if (selected && position.test != null) {
+        report(position, node);
+      } else if (selected && !position.root.isEmpty() && node.mayRegisterTests()) {
+        journal.unlisted(position.root);
       }
       return FilterResult.included(null);
+    }
+
+    private void report(TestTree.Position position, TestDescriptor node) {
+      TestId test = position.test;
+      journal.found(test,
+          !node.isTest() || node.getLegacyReportingName().endsWith("]")
+              || node.getUniqueId().toString().contains("class-template:"));
+      int parameters = test.method.endsWith(")") ? test.method.lastIndexOf('(') : -1;
+      String method = parameters > 0 ? test.method.substring(0, parameters) : test.method;
+      if (!position.declaredClass.equals(test.className) || !method.equals(test.method)) {
+        journal.alias(test, position.declaredClass + "." + method);
+      }
     }
   }
 
   private final class Chooser implements PostDiscoveryFilter {
+    private final TestTree tree;
+
+    Chooser(TestTree tree) {
+      this.tree = tree;
+    }
+
     @Override
     public FilterResult apply(TestDescriptor node) {
-      return FilterResult.includedIf(plan.tests.contains(Position.of(node).test));
+      TestTree.Position position = tree.positionOf(node);
+      return FilterResult.includedIf(position.test == null ? plan.roots.contains(position.root)
+                                                           : plan.tests.contains(position.test));
     }
   }
 
   private final class Listener implements TestExecutionListener {
-    private TestPlan tree;
+    private final TestTree tree;
+    /**
+     * The running test holds it, under an engine that uses the Platform's parallel executor and has
+     * no parameter to turn that off, as Spock. The executor calls us on the test's own thread.
+     */
+    private final ReentrantLock turn = new ReentrantLock();
+    private TestPlan nodes;
+
+    Listener(TestTree tree) {
+      this.tree = tree;
+    }
 
     @Override
     public void testPlanExecutionStarted(TestPlan started) {
-      tree = started;
+      nodes = started;
+    }
+
+    @Override
+    public void dynamicTestRegistered(TestIdentifier node) {
+      tree.positionOf(node);
     }
 
     @Override
     public void executionSkipped(TestIdentifier node, String reason) {
-      TestId test = positionOf(node).test;
+      TestId test = tree.positionOf(node).test;
       if (test != null) journal.skipped(test, "disabled");
-      for (TestIdentifier child : tree.getChildren(node)) executionSkipped(child, reason);
+      for (TestIdentifier child : nodes.getChildren(node)) executionSkipped(child, reason);
     }
 
     @Override
     public void executionStarted(TestIdentifier node) {
-      Position position = positionOf(node);
-      if (position.test != null) {
+      TestTree.Position position = tree.positionOf(node);
+      if (position.test == null) {
+        if (!position.root.isEmpty()) journal.enter(position.root);
+      } else if (isParallel()) {
+        startInTurn(position.test, node);
+      } else {
         journal.start(position.test);
-      } else if (!position.root.isEmpty()) {
-        journal.enter(position.root);
       }
+    }
+
+    /** A container gives its turn up at once, since its invocations may run on other threads. */
+    private void startInTurn(TestId test, TestIdentifier node) {
+      turn.lock();
+      journal.parallel();
+      journal.start(test);
+      if (node.isContainer()) endTurn();
+    }
+
+    private void endTurn() {
+      journal.end();
+      turn.unlock();
+    }
+
+    private boolean isParallel() {
+      return Thread.currentThread() instanceof ForkJoinWorkerThread;
     }
 
     @Override
     public void executionFinished(TestIdentifier node, TestExecutionResult result) {
-      Position position = positionOf(node);
+      TestTree.Position position = tree.positionOf(node);
       Throwable cause = result.getThrowable().orElse(null);
-      if (position.test != null) {
-        boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
-        if (failed) journal.failed(position.test, cause);
-        journal.end();
+      if (position.test == null) {
+        if (cause != null) journal.broken(position.root, cause);
+        if (tree.parentOf(node).root.isEmpty()) journal.leave();
         return;
       }
-      if (cause != null) journal.broken(position.root, cause);
-      if (positionOf(tree.getParent(node).orElse(null)).root.isEmpty()) journal.leave();
-    }
-
-    private Position positionOf(TestIdentifier node) {
-      if (node == null) return Position.TOP;
-      return positionOf(tree.getParent(node).orElse(null))
-          .below(node.getSource().orElse(null), node.isTest(), node.getDisplayName());
+      boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
+      if (failed) journal.failed(position.test, cause);
+      if (!isParallel()) {
+        journal.end();
+      } else if (!node.isContainer()) {
+        endTurn();
+      }
     }
   }
 }

@@ -1,7 +1,15 @@
 package hotgrid;
 
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
 /** One test method with all its invocations. See TestId in test_id.h. */
 final class TestId {
+  private static final Map<String, Set<String>> METHODS_BY_CLASS = new HashMap<>();
+
   final String root;
   final String className;
   final String method;
@@ -14,12 +22,47 @@ final class TestId {
 
   /** The test of one invocation, whose name may go on with arguments, as in "adds[1, 2]". */
   static TestId ofInvocation(String root, String className, String name) {
-    for (int i = 1; i < name.length(); i++) {
-      if (name.charAt(i) == '[' || name.charAt(i) == '(') {
-        return new TestId(root, className, name.substring(0, i).trim());
+    if (name.indexOf('[') < 0 && name.indexOf('(') < 0) return new TestId(root, className, name);
+    String method = methodNamedBy(className, name);
+    if (method == null) {
+      int index = name.endsWith("]") ? name.indexOf('[', 1) : -1;
+      method = index < 0 ? name : name.substring(0, index).trim();
+    }
+    return new TestId(root, className, method);
+  }
+
+  /**
+   * The class's method that an invocation of this name calls, or null. Only the class can tell,
+   * since a method of Kotlin may have brackets in its own name.
+   */
+  static String methodNamedBy(String className, String name) {
+    for (int end = name.length(); end > 0; end--) {
+      if (end < name.length() && name.charAt(end) != '[' && name.charAt(end) != '(') continue;
+      String method = name.substring(0, end).trim();
+      if (hasMethod(className, method)) return method;
+    }
+    return null;
+  }
+
+  static synchronized boolean hasMethod(String className, String method) {
+    Set<String> names = METHODS_BY_CLASS.get(className);
+    if (names == null) {
+      names = new HashSet<>();
+      METHODS_BY_CLASS.put(className, names);
+      try {
+        addMethods(Framework.load(className), names);
+      } catch (ClassNotFoundException | LinkageError e) {
+        // A runner may give its tests a class name of its own.
       }
     }
-    return new TestId(root, className, name);
+    return names.contains(method);
+  }
+
+  private static void addMethods(Class<?> type, Set<String> names) {
+    if (type == null || type == Object.class) return;
+    for (Method method : type.getDeclaredMethods()) names.add(method.getName());
+    addMethods(type.getSuperclass(), names);
+    for (Class<?> contract : type.getInterfaces()) addMethods(contract, names);
   }
 
   @Override

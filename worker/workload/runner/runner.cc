@@ -20,6 +20,7 @@
 #include "worker/workload/runner/Plan.java.h"
 #include "worker/workload/runner/TestId.java.h"
 #include "worker/workload/runner/TestNg.java.h"
+#include "worker/workload/runner/TestTree.java.h"
 
 namespace hotgrid {
 namespace {
@@ -40,6 +41,7 @@ constexpr auto kSources = std::to_array<JavaSource>({
     {"Records", embedded::kRecordsJava},
     {"TestId", embedded::kTestIdJava},
     {"TestNg", embedded::kTestNgJava},
+    {"TestTree", embedded::kTestTreeJava},
 });
 
 // The same for two suites only if one compiled runner suits both.
