@@ -95,7 +95,7 @@ void WarnOfBadTests(const Trial& trial, const std::string& hint) {
     break;
   }
   spdlog::info(
-      "those that only fail are profiled all the same; `tests: {{exclude: [...]}}` leaves them "
+      "those that only fail are profiled all the same; `tests: {exclude: [...]}` leaves them "
       "out");
 }
 

@@ -88,7 +88,8 @@ class ProjectBuilder {
     } catch (const Error& of_wrapper) {
       try {
         BuiltProject built = BuildWithInstalled();
-        WarnOfWrapper(of_wrapper.what());
+        const std::string cause = of_wrapper.what();
+        WarnOfWrapper(cause.substr(0, cause.find(std::string("; ") + kBuildRemedy)));
         return built;
       } catch (const Error& of_installed) {
         workspace_.shell.Note(

@@ -173,6 +173,7 @@ Suite ReadSurefireFork(const fs::path& fork, Suite suite) {
     AddLibraries(Numbered(files[0], "surefireClassPathUrl."), suite.class_path);
   }
   ReadProviderSettings(files[0], suite);
+  suite.settings.push_back({"input", "open"});
   files.resize(2);
   for (const auto& [name, value] : files[1]) {
     if (name != "maven.ext.class.path") suite.settings.push_back({"property", name, value});

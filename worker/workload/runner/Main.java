@@ -34,6 +34,7 @@ public final class Main extends Thread {
     for (List<String> property : plan.records("property")) {
       System.setProperty(property.get(0), property.get(1));
     }
+    if (plan.values("input").contains("open")) System.setIn(new OpenInput());
     Journal journal = new Journal(records, null, "");
     for (List<String> mark : plan.records("mark")) {
       journal = new Journal(records, (Marker) Framework.create(mark.get(0)), mark.get(1));

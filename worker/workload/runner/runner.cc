@@ -17,6 +17,7 @@
 #include "worker/workload/runner/JunitPlatform.java.h"
 #include "worker/workload/runner/Main.java.h"
 #include "worker/workload/runner/Marker.java.h"
+#include "worker/workload/runner/OpenInput.java.h"
 #include "worker/workload/runner/Plan.java.h"
 #include "worker/workload/runner/TestId.java.h"
 #include "worker/workload/runner/TestNg.java.h"
@@ -36,6 +37,7 @@ constexpr auto kSources = std::to_array<JavaSource>({
     {"JunitPlatform", embedded::kJunitPlatformJava},
     {"Main", embedded::kMainJava},
     {"Marker", embedded::kMarkerJava},
+    {"OpenInput", embedded::kOpenInputJava},
     {"Plan", embedded::kPlanJava},
     {"RecordList", embedded::kRecordListJava},
     {"Records", embedded::kRecordsJava},
