@@ -5,21 +5,16 @@ set(async_version 4.5)
 set(async_digest d0184907de67ca63363f1a6333c75eb7414fb3e13c564641304fe0fdca97363e)
 set(async_folder ${PROJECT_BINARY_DIR}/async-profiler-${async_version})
 
-set(HOTGRID_ASYNC_PROFILER_JAR "" CACHE FILEPATH
-    "A copy of tools.profiler:async-profiler:${async_version}, which Maven otherwise fetches")
-set(async_jar ${HOTGRID_ASYNC_PROFILER_JAR})
-if(NOT async_jar)
-  set(async_jar ${async_folder}/async-profiler-${async_version}.jar)
-  if(NOT EXISTS ${async_jar})
-    # Through Maven, so that it comes from the repositories that the machine uses.
-    find_program(MAVEN mvn REQUIRED)
-    file(MAKE_DIRECTORY ${async_folder})
-    execute_process(
-      COMMAND ${MAVEN} --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy
-              -Dartifact=tools.profiler:async-profiler:${async_version}
-              -DoutputDirectory=${async_folder}
-      WORKING_DIRECTORY ${async_folder} COMMAND_ERROR_IS_FATAL ANY)
-  endif()
+set(async_jar ${async_folder}/async-profiler-${async_version}.jar)
+find_program(MAVEN mvn REQUIRED)
+if(NOT EXISTS ${async_jar})
+  # Through Maven, so that it comes from the repositories that the machine uses.
+  file(MAKE_DIRECTORY ${async_folder})
+  execute_process(
+    COMMAND ${MAVEN} --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy
+            -Dartifact=tools.profiler:async-profiler:${async_version}
+            -DoutputDirectory=${async_folder}
+    WORKING_DIRECTORY ${async_folder} COMMAND_ERROR_IS_FATAL ANY)
 endif()
 
 file(SHA256 ${async_jar} found_digest)

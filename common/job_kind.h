@@ -16,6 +16,7 @@ namespace hotgrid {
 enum class JobKind {
   kMeasure = proto::Job::KIND_MEASURE,
   kPilot = proto::Job::KIND_PILOT,
+  kCount = proto::Job::KIND_COUNT,
 };
 
 // All that the scheduler, the planner, the progress display and the worker's queue know of a kind.
@@ -30,6 +31,9 @@ struct JobKindTraits {
   bool pools_forks = false;
   // Its first result binds the cell to the machine, JDK and libraries that produced it.
   bool pins_setup = false;
+  // The cell's measurements do not depend on it. It needs no reboot, and its failure neither stops
+  // the cell nor fails the run.
+  bool is_optional = false;
 };
 
 constexpr JobKindTraits TraitsOf(JobKind kind) {
@@ -42,6 +46,8 @@ constexpr JobKindTraits TraitsOf(JobKind kind) {
               .pins_setup = true};
     case JobKind::kPilot:
       return {.name = "pilot", .run_name = "pilot run"};
+    case JobKind::kCount:
+      return {.name = "counting", .run_name = "counting run", .is_optional = true};
   }
   throw std::logic_error("not a kind of job");
 }

@@ -1,6 +1,7 @@
 #include "common/text.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -81,6 +82,17 @@ std::string AbbreviatedList(const std::set<std::string>& names, std::string_view
   if (named.size() <= kMaxNamed) return Join(named, separator);
   named.resize(kMaxNamed);
   return fmt::format("{} and {} more", Join(named, separator), names.size() - kMaxNamed);
+}
+
+bool MatchesGlob(std::string_view glob, std::string_view text) {
+  std::string escaped;
+  for (const char c : glob) {
+    // No test's name has a zero byte, and fnmatch would stop at it.
+    if (c == '\0') return false;
+    if (c == '[' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return fnmatch(escaped.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
 bool IsNumberOrSize(std::string_view text) {

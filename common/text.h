@@ -35,6 +35,10 @@ std::string ValidUtf8(std::string_view text);
 // Returns `; did you mean "repeats"?` if a candidate is close to `word`, and otherwise "".
 std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates);
 
+// Whether the glob matches the whole text. "*" matches any characters, and "?" matches one byte. No
+// other character is special.
+bool MatchesGlob(std::string_view glob, std::string_view text);
+
 // As in "2", "0.5" or "512m".
 bool IsNumberOrSize(std::string_view text);
 

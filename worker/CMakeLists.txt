@@ -26,9 +26,18 @@ hotgrid_embed(project/build/*.java project/build/*.gradle project/build/*.sh pro
 hotgrid_library(hotgrid_project FOLDERS project project/build project/java project/suite
   USES hotgrid_host hotgrid_profile pugixml::pugixml)
 
-hotgrid_embed(workload/*.sh workload/runner/*.java)
-hotgrid_library(hotgrid_workload FOLDERS workload workload/runner
+set(counter ${CMAKE_CURRENT_BINARY_DIR}/counter)
+file(GLOB counter_sources CONFIGURE_DEPENDS workload/counter/*.java project/java/*.java)
+add_custom_command(OUTPUT ${counter}/counter.jar DEPENDS ${counter_sources} workload/counter/pom.xml
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${counter}
+  COMMAND ${MAVEN} --batch-mode --quiet --file ${CMAKE_CURRENT_SOURCE_DIR}/workload/counter
+          -Doutput=${counter} compiler:compile jar:jar shade:shade
+  COMMENT "Building the counting agent" VERBATIM)
+
+hotgrid_embed(workload/*.sh workload/*.java workload/runner/*.java)
+hotgrid_library(hotgrid_workload FOLDERS workload workload/counter workload/runner
   USES hotgrid_profilers hotgrid_project nlohmann_json::nlohmann_json)
+hotgrid_embed_bytes(hotgrid_workload kCounter ${counter}/counter.jar)
 
 hotgrid_library(hotgrid_queue FOLDERS queue USES hotgrid_common hotgrid_messages)
 hotgrid_library(hotgrid_job FOLDERS job USES hotgrid_queue hotgrid_workload)

@@ -16,7 +16,8 @@ uint32_t Intern(std::unordered_map<Key, uint32_t>& index, const Key& key,
 size_t Hash(const Stack& stack) {
   const std::string_view bytes(reinterpret_cast<const char*>(stack.frames.data()),
                                stack.frames.size() * sizeof(uint32_t));
-  return std::hash<std::string_view>()(bytes) + stack.test.value_or(0);
+  return std::hash<std::string_view>()(bytes) + stack.test.value_or(0) +
+         (size_t{stack.thread.value_or(0)} << 20);
 }
 
 }  // namespace
@@ -35,12 +36,16 @@ uint32_t ProfileBuilder::AddTest(const std::string& name) {
   return Intern(tests_, name, profile_.tests, name);
 }
 
+uint32_t ProfileBuilder::AddThread(const std::string& name) {
+  return Intern(threads_, name, profile_.threads, name);
+}
+
 void ProfileBuilder::AddStack(Stack stack) {
   if (stack.frames.empty()) return Drop("no stack", stack.tally);
   const size_t hash = Hash(stack);
   for (auto [entry, end] = stacks_.equal_range(hash); entry != end; ++entry) {
     Stack& known = profile_.stacks[entry->second];
-    if (known.frames == stack.frames && known.test == stack.test &&
+    if (known.frames == stack.frames && known.test == stack.test && known.thread == stack.thread &&
         known.truncated == stack.truncated) {
       known.tally += stack.tally;
       return;
@@ -67,6 +72,7 @@ void ProfileBuilder::AddProfile(const Profile& other) {
   for (Stack stack : other.stacks) {
     for (uint32_t& frame : stack.frames) frame = frames[frame];
     if (stack.test) stack.test = AddTest(other.tests[*stack.test]);
+    if (stack.thread) stack.thread = AddThread(other.threads[*stack.thread]);
     AddStack(std::move(stack));
   }
   for (const auto& [reason, tally] : other.dropped) Drop(reason, tally);

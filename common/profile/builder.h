@@ -7,8 +7,8 @@
 
 namespace hotgrid {
 
-// Builds a profile. Equal methods, frames, tests and stacks are stored once, and the tallies of
-// equal stacks are summed. AddMethod, AddFrame and AddTest return the item's index in the profile.
+// Builds a profile. Equal methods, frames, tests, threads and stacks are stored once, and the
+// tallies of equal stacks are summed. The functions that return a number return the item's index.
 class ProfileBuilder {
  public:
   explicit ProfileBuilder(std::string unit) : profile_{.unit = std::move(unit)} {}
@@ -16,6 +16,7 @@ class ProfileBuilder {
   uint32_t AddMethod(const Method& method);
   uint32_t AddFrame(Frame frame);
   uint32_t AddTest(const std::string& name);
+  uint32_t AddThread(const std::string& name);
   // A stack without frames is dropped as "no stack".
   void AddStack(Stack stack);
   void Drop(const std::string& reason, Tally tally);
@@ -31,6 +32,7 @@ class ProfileBuilder {
   std::string key_;
   std::unordered_map<uint64_t, uint32_t> frames_;
   std::unordered_map<std::string, uint32_t> tests_;
+  std::unordered_map<std::string, uint32_t> threads_;
   // From the hash of a stack to its index. This avoids a second copy of the frames.
   std::unordered_multimap<size_t, uint32_t> stacks_;
 };

@@ -55,6 +55,7 @@ class ClassParser {
     for (uint32_t methods = Number(2); methods > 0; --methods) file.methods.push_back(ReadMethod());
     ReadAttributes([&](std::string_view name) {
       if (name == "InnerClasses") ReadNested(file);
+      if (name == "SourceFile") file.source_file = TextAt(Number(2));
     });
     if (at_ != end_) Fail("there is more after its end");
     return file;

@@ -35,6 +35,8 @@ struct ClassFile {
   std::vector<Method> methods = {};
   // Every nested class that it mentions, by name.
   std::map<std::string, Nested, std::less<>> nested = {};
+  // As in "Map.java". Empty if it was compiled without debugging information.
+  std::string source_file = {};
 };
 
 // Throws InputError, with the byte offset, unless `bytes` is exactly one valid class file.

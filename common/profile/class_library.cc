@@ -106,4 +106,21 @@ ClassLibrary::Found ClassLibrary::ReadJar(Entry& jar, const std::set<std::string
   return found;
 }
 
+std::set<std::string> ListClasses(const std::vector<fs::path>& entries) {
+  std::set<std::string> names;
+  const auto add = [&](const std::string& path) {
+    names.insert(ClassAt(path).first);
+    return false;
+  };
+  for (const fs::path& entry : entries) {
+    if (fs::is_regular_file(entry)) ReadZip(entry, add, {});
+    if (!fs::is_directory(entry)) continue;
+    for (const fs::path& file : fs::recursive_directory_iterator(entry)) {
+      add(file.lexically_relative(entry));
+    }
+  }
+  names.erase("");
+  return names;
+}
+
 }  // namespace hotgrid

@@ -44,4 +44,7 @@ class ClassLibrary {
   std::unordered_map<std::string, std::vector<ClassFile>> loaded_;
 };
 
+// The names of all classes in the folders and jars.
+std::set<std::string> ListClasses(const std::vector<fs::path>& entries);
+
 }  // namespace hotgrid

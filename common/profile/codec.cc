@@ -31,6 +31,8 @@ std::string EncodeProfile(const Profile& profile) {
     out.set_descriptor_text(method.descriptor);
     out.set_label(method.label);
     out.set_in_project(method.in_project);
+    out.set_source_file(method.source_file);
+    out.set_lacks_declaration(method.lacks_declaration);
   }
   for (const Frame& frame : profile.frames) {
     proto::Profile::Frame& out = *message.add_frames();
@@ -38,10 +40,12 @@ std::string EncodeProfile(const Profile& profile) {
     out.set_line(frame.line);
   }
   for (const std::string& test : profile.tests) message.add_tests(test);
+  for (const std::string& thread : profile.threads) message.add_threads(thread);
   for (const Stack& stack : profile.stacks) {
     proto::Profile::Stack& out = *message.add_stacks();
     out.mutable_frames()->Add(stack.frames.begin(), stack.frames.end());
     if (stack.test) out.set_test(*stack.test);
+    if (stack.thread) out.set_thread(*stack.thread);
     out.set_truncated(stack.truncated);
     SetTally(out, stack.tally);
   }
@@ -61,10 +65,11 @@ Profile DecodeProfile(std::string_view bytes) {
   proto::Profile message;
   Require(message.ParseFromString(Decompress(bytes)));
   Profile profile{.unit = message.unit(),
-                  .tests = {message.tests().begin(), message.tests().end()}};
+                  .tests = {message.tests().begin(), message.tests().end()},
+                  .threads = {message.threads().begin(), message.threads().end()}};
   for (const proto::Profile::Method& in : message.methods()) {
-    profile.methods.push_back(
-        {in.class_name(), in.name(), in.descriptor_text(), in.label(), in.in_project()});
+    profile.methods.push_back({in.class_name(), in.name(), in.descriptor_text(), in.label(),
+                               in.in_project(), in.source_file(), in.lacks_declaration()});
   }
   for (const proto::Profile::Frame& in : message.frames()) {
     Require(in.method() < profile.methods.size());
@@ -72,16 +77,32 @@ Profile DecodeProfile(std::string_view bytes) {
   }
   for (const proto::Profile::Stack& in : message.stacks()) {
     Require(!in.frames().empty() && (!in.has_test() || in.test() < profile.tests.size()));
+    Require(!in.has_thread() || in.thread() < profile.threads.size());
     for (const uint32_t frame : in.frames()) Require(frame < profile.frames.size());
-    profile.stacks.push_back({.frames = {in.frames().begin(), in.frames().end()},
-                              .test = in.has_test() ? std::optional(in.test()) : std::nullopt,
-                              .truncated = in.truncated(),
-                              .tally = {in.samples(), in.weight()}});
+    profile.stacks.push_back(
+        {.frames = {in.frames().begin(), in.frames().end()},
+         .test = in.has_test() ? std::optional(in.test()) : std::nullopt,
+         .truncated = in.truncated(),
+         .tally = {in.samples(), in.weight()},
+         .thread = in.has_thread() ? std::optional(in.thread()) : std::nullopt});
   }
   for (const proto::Profile::Dropped& in : message.dropped()) {
     profile.dropped[in.reason()] += {in.samples(), in.weight()};
   }
   return profile;
+}
+
+std::string RenameThreads(const std::string& bytes,
+                          const std::function<std::string(const std::string&)>& rename) {
+  proto::ThreadsOfProfile message;
+  Require(message.ParseFromString(Decompress(bytes)));
+  bool is_changed = false;
+  for (std::string& thread : *message.mutable_threads()) {
+    std::string name = rename(thread);
+    is_changed |= name != thread;
+    thread = std::move(name);
+  }
+  return is_changed ? Compress(message.SerializeAsString()) : bytes;
 }
 
 proto::Attribution ToMessage(const Attribution& attribution) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,10 @@ std::string EncodeProfile(const Profile& profile);
 
 // Throws Error unless the bytes are a whole profile whose indexes are all in range.
 Profile DecodeProfile(std::string_view bytes);
+
+// Takes and returns an encoded profile. Several of its threads may then have one name.
+std::string RenameThreads(const std::string& bytes,
+                          const std::function<std::string(const std::string&)>& rename);
 
 proto::Attribution ToMessage(const Attribution& attribution);
 Attribution FromMessage(const proto::Attribution& message);

@@ -50,7 +50,8 @@ class Labeller::Classes {
   explicit Classes(const ClassPath& class_path)
       : project_(class_path.project),
         others_(class_path.others),
-        jdk_(JarsOfJdk(class_path.jdk_home)) {}
+        jdk_(JarsOfJdk(class_path.jdk_home)),
+        sources_(class_path.sources) {}
 
   void Load(const std::vector<Method>& methods) {
     std::set<std::string> names;
@@ -95,6 +96,30 @@ class Labeller::Classes {
     return method.class_name + "." + method.name + Parameters(method).value_or("");
   }
 
+  std::string SourceFile(const Method& method) const {
+    for (const ClassLibrary* library : {&project_, &others_}) {
+      const std::vector<ClassFile>& files = library->Definitions(method.class_name);
+      if (files.empty()) continue;
+      return files[0].source_file == UsualSourceFile(method.class_name) ? "" : files[0].source_file;
+    }
+    return "";
+  }
+
+  bool LacksDeclaration(const Method& method) const {
+    if (!sources_ || !method.in_project) return false;
+    // A bridge that only has another return type shares the label of its target.
+    const auto is_written = [&](const ClassFile::Method& declared) {
+      return !declared.is_bridge && declared.name == method.name &&
+             (method.descriptor.empty() ||
+              ParameterPart(declared.descriptor) == ParameterPart(method.descriptor));
+    };
+    const auto has_it = [&](const ClassFile& file) {
+      return std::ranges::any_of(file.methods, is_written);
+    };
+    return std::ranges::none_of(project_.Definitions(method.class_name), has_it) ||
+           !sources_->Declare(method);
+  }
+
  private:
   std::optional<std::string> Parameters(const Method& method) const {
     // HPROF cannot know the parameters in a generated class, and all profilers must give one label.
@@ -114,6 +139,7 @@ class Labeller::Classes {
   ClassLibrary project_;
   ClassLibrary others_;
   ClassLibrary jdk_;
+  std::optional<JavaSources> sources_;
 };
 
 Labeller::Labeller(const ClassPath& class_path) : classes_(std::make_unique<Classes>(class_path)) {}
@@ -138,6 +164,8 @@ Profile Labeller::Label(Profile profile) {
   for (Method& method : profile.methods) {
     if (method.label.empty()) method.label = classes_->Label(method);
     method.in_project = classes_->InProject(method);
+    method.source_file = classes_->SourceFile(method);
+    method.lacks_declaration = classes_->LacksDeclaration(method);
   }
   return profile;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "common/files.h"
+#include "common/profile/java_sources.h"
 #include "common/profile/profile.h"
 
 namespace hotgrid {
@@ -18,6 +20,8 @@ struct ClassPath {
   // Used only to find the descriptors of HPROF's frames. Labels do not use the JDK's class files,
   // because a JDK method must have the same label on every JDK.
   fs::path jdk_home = {};
+  // The project's files from before its build. Without them, no method lacks a declaration.
+  std::optional<JavaSources> sources = {};
 };
 
 // Adds labels to the methods of profiles. It reads class files when it needs them, and caches them.
@@ -26,7 +30,7 @@ class Labeller {
   explicit Labeller(const ClassPath& class_path);
   ~Labeller();
 
-  // Returns the profile with `label` and `in_project` set for each method. A missing descriptor is
+  // Returns the profile with what the class files say of each method. A missing descriptor is
   // found from the frame's line number. A label that is already set is kept.
   Profile Label(Profile profile);
 

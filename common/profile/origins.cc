@@ -14,13 +14,6 @@ bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view
                              [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
-// async-profiler gives a native function its library as a class, and perf gives it none.
-bool IsNative(const Method& method) {
-  const std::string& owner = method.class_name;
-  return owner.empty() || owner.ends_with(".so") || owner.find(".so.") != std::string::npos ||
-         method.descriptor.ends_with(")L;");
-}
-
 bool LoadsOrLinks(const Method& method) {
   return LoadsClass(method) || method.name == "<clinit>" ||
          method.class_name == "sun.launcher.LauncherHelper" ||
@@ -61,7 +54,7 @@ Origins::Origins(const Profile& profile) {
 }
 
 Origins::FrameKind Origins::KindOf(const Method& method) {
-  if (!IsNative(method)) {
+  if (!IsNativeCode(method)) {
     if (LoadsOrLinks(method)) return FrameKind::kLoading;
     if (IsMockLibraryCode(method)) return FrameKind::kMock;
     return IsTestFrameworkCode(method) ? FrameKind::kFramework : FrameKind::kJava;

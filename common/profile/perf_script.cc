@@ -6,6 +6,7 @@
 // Without call chains it is one line, with the only frame after the heading.
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -29,6 +30,10 @@ struct PerfHeading {
   std::optional<uint64_t> period = {};
   std::string_view event = {};
   std::string_view rest = {};
+  std::optional<std::chrono::nanoseconds> time = {};
+  // The name of the thread.
+  std::string_view thread = {};
+  int pid = 0;
 };
 
 // As in "15514.544109:".
@@ -44,6 +49,24 @@ bool IsThreadOrCore(std::string_view word) {
   return word.find_first_not_of("0123456789/-[]") == std::string_view::npos;
 }
 
+// Reads the words up to the time, as in "java 4709/4711 [003] 15514.544109:".
+void ReadThreadAndTime(std::span<const std::string_view> words, PerfHeading& heading) {
+  constexpr double kLatest = 4e9;
+  const std::string_view stamp = words.back();
+  if (const auto seconds = ParseNumber<double>(stamp.substr(0, stamp.size() - 1));
+      seconds && *seconds < kLatest) {
+    heading.time =
+        std::chrono::round<std::chrono::microseconds>(std::chrono::duration<double>(*seconds));
+  }
+  size_t end = words.size() - 1;
+  if (end > 0 && words[end - 1].starts_with('[') && IsThreadOrCore(words[end - 1])) --end;
+  if (end > 0 && IsThreadOrCore(words[end - 1])) {
+    const std::vector<std::string_view> ids = Split(words[--end], '/');
+    if (ids.size() == 2) heading.pid = ParseNumber<int>(ids[0]).value_or(0);
+  }
+  if (end > 0) heading.thread = {words[0].begin(), words[end - 1].end()};
+}
+
 // The name of the thread comes first and can be any words, so this goes by the time.
 std::optional<PerfHeading> ParsePerfHeading(std::string_view line) {
   const std::vector<std::string_view> words = WordsOf(line);
@@ -51,7 +74,7 @@ std::optional<PerfHeading> ParsePerfHeading(std::string_view line) {
   auto next = std::ranges::find_if(words, IsTimeStamp);
   if (next != words.end()) {
     heading.has_thread_and_time = next != words.begin() && IsThreadOrCore(next[-1]);
-    ++next;
+    ReadThreadAndTime({words.begin(), ++next}, heading);
     // An address can be all digits too, but is followed by a symbol.
     if (next != words.end() && IsDigits(*next) &&
         (next + 1 == words.end() || next[1].ends_with(':'))) {
@@ -162,7 +185,8 @@ class PerfParser {
     Recorded recorded{
         .profile = std::move(builder_).Finish(),
         .metric = ChooseMetric(event_ ? std::set{Metric::kCpu} : std::set<Metric>{}, options_),
-        .incomplete = cut_off};
+        .incomplete = cut_off,
+        .outside_window = std::move(outside_window_)};
     recorded.profile.unit = Unit();
 
     const auto warn_if = [&](bool condition, std::string warning) {
@@ -219,8 +243,18 @@ class PerfParser {
     }
     sample_.tally = {1, heading.period.value_or(1)};
     AddToTotal(sample_.tally.weight, weight_);
+    if (options_.with_threads && !heading.thread.empty()) {
+      sample_.thread = builder_.AddThread(ValidUtf8(heading.thread));
+    }
+    is_in_window_ = !options_.window || options_.window(TimeOf(heading));
     state_ = kInSample;
     heading_frame_ = heading.rest;
+  }
+
+  SampleTime TimeOf(const PerfHeading& heading) {
+    if (!heading.time) throw InputError("this sample has no time, which --from and --to need");
+    if (!start_) start_ = heading.time;
+    return {*heading.time, std::max(*heading.time, *start_) - *start_, heading.pid};
   }
 
   void AddFrameLine(std::string_view line) {
@@ -253,7 +287,8 @@ class PerfParser {
     }
     const uint32_t limit = options_.depth > 0 ? options_.depth : kKernelMaxDepth;
     if (std::exchange(depth_, 0) == limit) sample_.truncated = true;
-    builder_.AddStack(std::exchange(sample_, {}));
+    if (is_in_window_) return builder_.AddStack(std::exchange(sample_, {}));
+    outside_window_.push_back(std::exchange(sample_, {}));
   }
 
   static void AddToTotal(uint64_t amount, uint64_t& total) {
@@ -283,6 +318,9 @@ class PerfParser {
 
   State state_ = kBetween;
   Stack sample_;
+  bool is_in_window_ = true;
+  std::vector<Stack> outside_window_;
+  std::optional<std::chrono::nanoseconds> start_;
   // What follows the heading on its line.
   std::string heading_frame_;
   uint32_t depth_ = 0;

@@ -21,6 +21,27 @@ std::optional<Metric> ParseMetric(std::string_view name) {
 
 std::vector<std::string> MetricNames() { return {kMetricNames.begin(), kMetricNames.end()}; }
 
+std::string UsualSourceFile(std::string_view class_name) {
+  const std::string_view simple = class_name.substr(class_name.rfind('.') + 1);
+  return std::string(simple.substr(0, simple.find('$', 1))) + ".java";
+}
+
+// async-profiler gives a native function its library as a class, and perf gives it none.
+bool IsNativeCode(const Method& method) {
+  const std::string& owner = method.class_name;
+  return owner.empty() || owner.ends_with(".so") || owner.find(".so.") != std::string::npos ||
+         method.descriptor.ends_with(")L;");
+}
+
+std::string Profile::PlaceOf(uint32_t frame) const {
+  const Method& method = MethodAt(frame);
+  if (IsNativeCode(method)) return "";
+  std::string place =
+      method.source_file.empty() ? UsualSourceFile(method.class_name) : method.source_file;
+  if (const uint32_t line = frames[frame].line) place += ":" + std::to_string(line);
+  return place;
+}
+
 Tally Profile::Total() const {
   Tally total;
   for (const Stack& stack : stacks) total += stack.tally;

@@ -43,9 +43,20 @@ struct Method {
   std::string label = {};
   // Whether it is in one of the main classes that the project's build produced.
   bool in_project = false;
+  // As in "Shop.kt". Empty if the file is named after the outermost class, or is not known.
+  std::string source_file = {};
+  // It is the project's, and its class's own source file is known not to declare it. The compiler,
+  // the build or an annotation processor made it, or the class has no such file.
+  bool lacks_declaration = false;
 
   bool operator==(const Method&) const = default;
 };
+
+// As in "Map.java" for "java.util.Map$Entry".
+std::string UsualSourceFile(std::string_view class_name);
+
+// Whether it is a function of a native library or of the kernel.
+bool IsNativeCode(const Method& method);
 
 struct Frame {
   // An index into Profile::methods.
@@ -64,11 +75,13 @@ struct Stack {
   // The profiler cut off the root end.
   bool truncated = false;
   Tally tally = {};
+  // An index into Profile::threads.
+  std::optional<uint32_t> thread = {};
 
   bool operator==(const Stack&) const = default;
 };
 
-// Each method, frame, test and stack occurs once. ProfileBuilder ensures this.
+// Each method, frame, test, thread and stack occurs once. ProfileBuilder ensures this.
 struct Profile {
   // The unit of the weights: "samples", "bytes", "nanoseconds" or "events". It is "counts" if the
   // file does not say.
@@ -80,8 +93,12 @@ struct Profile {
   std::vector<Stack> stacks = {};
   // Samples that are not in `stacks`, by reason.
   std::map<std::string, Tally> dropped = {};
+  // By name, so threads with one name are one. Empty if the recording does not name them.
+  std::vector<std::string> threads = {};
 
   const Method& MethodAt(uint32_t frame) const { return methods[frames[frame].method]; }
+  // As in "Money.java:42", or "Money.java" if the line is not known. Empty for native code.
+  std::string PlaceOf(uint32_t frame) const;
   // The sum of the stacks and the dropped samples.
   Tally Total() const;
 

@@ -33,6 +33,7 @@ const std::vector<ProfilerType>& ProfilerTypes() {
        .metrics = {kCpu, kMemory},
        .last_jdk = 8,
        .gin_depth = 1,
+       .has_times = false,
        .has_timer_per_thread = false,
        .known_biases = {{kCpu, kEveryJdk,
                          "HPROF samples only at safepoints, and counts threads that are idle in "
@@ -59,7 +60,8 @@ const std::vector<ProfilerType>& ProfilerTypes() {
       {.name = kNoProfiler,
        .metrics = {kCpu, kMemory, kLock, kWall},
        .takes_samples = false,
-       .depth = 0},
+       .depth = 0,
+       .has_times = false},
   };
   return types;
 }

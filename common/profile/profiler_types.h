@@ -64,6 +64,8 @@ struct ProfilerType {
   bool can_adapt = false;
   // A matrix may name the native library to load.
   bool takes_library = false;
+  // Its samples have times, so a warm-up can be left out.
+  bool has_times = true;
   // The event to read from its recordings of cpu. If empty, the reader chooses.
   std::string_view cpu_event = {};
 

@@ -31,9 +31,9 @@ bool GinCanName(const Method& method) {
          method.name.find_first_of("$<") == std::string::npos;
 }
 
-// The methods that a stack's samples go to, or the reason why there are none.
+// The frames that a stack's samples go to, or the reason why there are none.
 struct Credited {
-  std::vector<uint32_t> methods = {};
+  std::vector<uint32_t> frames = {};
   std::string_view reason = {};
   bool is_outside_project = false;
 };
@@ -54,17 +54,18 @@ class StackAttributor {
         if (!is_project_code_[method]) continue;
         if (attribution_.sees_mocks && mocks_.RunsMock(stack, depth)) return {.reason = "a mock"};
       }
-      credited.methods.push_back(method);
+      credited.frames.push_back(stack.frames[depth]);
       if (attribution_.credit != Credit::kInclusive) break;
     }
-    if (credited.methods.empty()) {
+    if (credited.frames.empty()) {
       return {
           .reason = stack.truncated ? "no project frame in a truncated stack" : "no project frame",
           .is_outside_project = true};
     }
     if (attribution_.gin_filters) {
-      std::erase_if(credited.methods, [&](uint32_t m) { return !GinCanName(profile_.methods[m]); });
-      if (credited.methods.empty()) return {.reason = "a method that Gin leaves out"};
+      std::erase_if(credited.frames,
+                    [&](uint32_t frame) { return !GinCanName(profile_.MethodAt(frame)); });
+      if (credited.frames.empty()) return {.reason = "a method that Gin leaves out"};
     }
     return credited;
   }
@@ -114,10 +115,10 @@ Ranking Rank(const Profile& profile, const Attribution& attribution) {
     const Credited credited = credit(stack);
     if (credited.is_outside_project)
       ranking.origins[std::string(origins.Describe(stack))] += stack.tally;
-    (credited.methods.empty() ? ranking.dropped[std::string(credited.reason)]
-                              : ranking.attributed) += stack.tally;
-    for (const uint32_t method : credited.methods) {
-      Row& row = *row_of[method];
+    (credited.frames.empty() ? ranking.dropped[std::string(credited.reason)]
+                             : ranking.attributed) += stack.tally;
+    for (const uint32_t frame : credited.frames) {
+      Row& row = *row_of[profile.frames[frame].method];
       if (std::exchange(row.last_stack, &stack) == &stack) continue;
       row.tally += stack.tally;
       if (stack.test) row.tests.insert(profile.tests[*stack.test]);
@@ -135,10 +136,20 @@ Ranking Rank(const Profile& profile, const Attribution& attribution) {
   return ranking;
 }
 
+void ForEachCredit(const Profile& profile, const Attribution& attribution,
+                   const std::function<void(const Stack&, const std::vector<uint32_t>&)>& visit) {
+  const StackAttributor credit(profile, attribution);
+  for (const Stack& stack : profile.stacks) {
+    if (const Credited credited = credit(stack); !credited.frames.empty()) {
+      visit(stack, credited.frames);
+    }
+  }
+}
+
 bool CreditsAnyMethod(const Profile& profile, const Attribution& attribution) {
   const StackAttributor credit(profile, attribution);
   return std::ranges::any_of(profile.stacks,
-                             [&](const Stack& stack) { return !credit(stack).methods.empty(); });
+                             [&](const Stack& stack) { return !credit(stack).frames.empty(); });
 }
 
 Tally ClassLoading(const Profile& profile, const Attribution& attribution) {
@@ -148,7 +159,7 @@ Tally ClassLoading(const Profile& profile, const Attribution& attribution) {
   Tally loading;
   const StackAttributor credit(profile, attribution);
   for (const Stack& stack : profile.stacks) {
-    if (std::ranges::any_of(stack.frames, loads_class) && !credit(stack).methods.empty()) {
+    if (std::ranges::any_of(stack.frames, loads_class) && !credit(stack).frames.empty()) {
       loading += stack.tally;
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -59,6 +60,11 @@ struct Ranking {
 };
 
 Ranking Rank(const Profile& profile, const Attribution& attribution);
+
+// Calls `visit` for each stack that Rank() credits to a method, with the frames that get its
+// samples.
+void ForEachCredit(const Profile& profile, const Attribution& attribution,
+                   const std::function<void(const Stack&, const std::vector<uint32_t>&)>& visit);
 
 // Whether Rank() would return at least one method. This is faster than calling Rank().
 bool CreditsAnyMethod(const Profile& profile, const Attribution& attribution);

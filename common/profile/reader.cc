@@ -22,13 +22,15 @@ struct Format {
   Recorded (*read)(UnpackedFile&, const ReadOptions&) = nullptr;
   // Its samples have event names, so ReadOptions::event applies.
   bool has_events = false;
+  // Its samples have times, so ReadOptions::window applies.
+  bool has_times = false;
 };
 
 // The first match is used.
 constexpr std::array kFormats = {
-    Format{.magic_bytes = "FLR\0"sv, .read = ReadJfr, .has_events = true},
+    Format{.magic_bytes = "FLR\0"sv, .read = ReadJfr, .has_events = true, .has_times = true},
     Format{.magic_text = "JAVA PROFILE 1.0.1, ", .read = ReadHprof},
-    Format{.matches = IsPerfScript, .read = ReadPerfScript, .has_events = true},
+    Format{.matches = IsPerfScript, .read = ReadPerfScript, .has_events = true, .has_times = true},
     Format{.matches = IsCollapsed, .read = ReadCollapsed},
 };
 
@@ -67,6 +69,9 @@ Recorded Read(const fs::path& path, const ReadOptions& options) {
   if (format == nullptr) throw InputError("it is {}", DescribeContent(start));
   if (!options.event.empty() && !format->has_events) {
     throw InputError("only JFR and perf name their events, so --event does not apply");
+  }
+  if (options.window && !format->has_times) {
+    throw InputError("only JFR and perf give samples a time, so --from and --to do not apply");
   }
   return format->read(file, options);
 }

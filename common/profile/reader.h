@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -30,6 +32,18 @@ struct Recorded {
   bool incomplete = false;
   // Filled if ReadOptions::with_details is set.
   RecordedDetails details = {};
+  // The samples outside ReadOptions::window. They refer to `profile`, and are not counted in it.
+  std::vector<Stack> outside_window = {};
+};
+
+// When a sample was taken.
+struct SampleTime {
+  // Since 1970. For perf, only if it recorded with --clockid=realtime.
+  std::chrono::nanoseconds wall_clock;
+  // Since its JVM began the recording. For perf, since the file's first sample.
+  std::chrono::nanoseconds since_start;
+  // 0 unless the file names each sample's process.
+  int pid = 0;
 };
 
 // The start of a test. An empty name marks the end of the running test.
@@ -55,6 +69,10 @@ struct ReadOptions {
   bool with_details = false;
   // Test marks for a flight recording of one JVM that contains none.
   std::vector<TestMark> marks = {};
+  // Keep the samples of each thread apart, if the file names threads.
+  bool with_threads = false;
+  // If set, says which samples to keep. A file without times is then refused.
+  std::function<bool(const SampleTime&)> window = {};
 };
 
 // In collapsed stacks, the root of a stack whose real root was cut off.

@@ -51,7 +51,8 @@ void Neighbours::Add(const Profile& profile) {
     const auto caller = std::find_if(frames.rbegin(), frames.rend(), in_method).base();
 
     inclusive += stack.tally;
-    lines[profile.frames[*innermost].line] += stack.tally;
+    lines[profile.PlaceOf(*innermost)] += stack.tally;
+    if (stack.test) tests[profile.tests[*stack.test]] += stack.tally;
     callees[innermost == frames.begin() ? kSelf : profile.MethodAt(*(innermost - 1)).label] +=
         stack.tally;
     const char* no_caller = stack.truncated ? kCutOff : kRoot;

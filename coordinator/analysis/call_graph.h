@@ -52,8 +52,10 @@ struct Neighbours {
   std::map<std::string, Tally> callers = {};
   // By label, or kSelf.
   std::map<std::string, Tally> callees = {};
-  // By line, including the calls made on that line. 0 stands for an unknown line.
-  std::map<uint32_t, Tally> lines = {};
+  // By Profile::PlaceOf, including the calls made on that line.
+  std::map<std::string, Tally> lines = {};
+  // Only of the samples that have a test.
+  std::map<std::string, Tally> tests = {};
 };
 
 }  // namespace hotgrid::analysis

@@ -1,6 +1,7 @@
 #include "coordinator/analysis/calling_tests.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "coordinator/analysis/descriptive.h"
@@ -57,6 +58,38 @@ Maybe<TestStability> SummariseTests(const std::vector<CallingTests>& methods) {
   stability.iqr = Iqr(appearances);
   stability.mean = Mean(appearances);
   return stability;
+}
+
+Maybe<TestsFound> TestsFoundIn(
+    const Cell& cell, const std::function<std::set<std::string>(const std::string&)>& true_tests) {
+  // For each method and test, the repeats that have the pair.
+  std::vector<std::map<uint32_t, uint64_t>> sightings(cell.methods.size());
+  for (const Repeat& repeat : cell.repeats) {
+    for (const Entry& entry : repeat.entries) {
+      for (const uint32_t test : entry.tests) ++sightings[entry.method][test];
+    }
+  }
+  TestsFound found;
+  std::vector<double> parts;
+  for (uint32_t method = 0; method < cell.methods.size(); ++method) {
+    const std::set<std::string> tests = true_tests(cell.methods[method]);
+    if (tests.empty()) continue;
+    double seen = 0;
+    for (const auto& [test, repeats] : sightings[method]) {
+      if (!tests.contains(cell.tests[test])) continue;
+      ++seen;
+      found.per_repeat += static_cast<double>(repeats);
+    }
+    found.pooled += seen;
+    found.pairs += tests.size();
+    parts.push_back(seen / static_cast<double>(tests.size()));
+  }
+  if (parts.empty()) return Undefined{"no test is known to call a listed method"};
+  found.methods = parts.size();
+  found.pooled /= static_cast<double>(found.pairs);
+  found.per_repeat /= static_cast<double>(found.pairs * cell.repeats.size());
+  found.median = Median(parts);
+  return found;
 }
 
 }  // namespace hotgrid::analysis

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "coordinator/analysis/cell.h"
@@ -39,5 +42,20 @@ struct TestStability {
   double mean = 0;
 };
 Maybe<TestStability> SummariseTests(const std::vector<CallingTests>& methods);
+
+// What part of the tests that truly call the listed methods sampling has found.
+struct TestsFound {
+  // The listed methods that a test calls, and the pairs of such a method and one of its tests.
+  uint64_t methods = 0;
+  uint64_t pairs = 0;
+  // The part of those pairs that any repeat has, and that one repeat has on average.
+  double pooled = 0;
+  double per_repeat = 0;
+  // Over the methods, of the part of each one's tests that any repeat has.
+  double median = 0;
+};
+// `true_tests` gets a method's label.
+Maybe<TestsFound> TestsFoundIn(
+    const Cell& cell, const std::function<std::set<std::string>(const std::string&)>& true_tests);
 
 }  // namespace hotgrid::analysis

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "common/duration.h"
 #include "common/error.h"
 #include "common/profile/labels.h"
 #include "common/profile/reader.h"
@@ -17,6 +18,25 @@
 namespace hotgrid {
 namespace {
 
+std::optional<Duration> TimeOfFlag(std::string_view flag, const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  if (const auto time = text == "0" ? Duration::zero() : ParseDuration(text)) return time;
+  throw InputError("{}: \"{}\" is not a time with its unit, such as 500ms, 90s or 1h30m", flag,
+                   text);
+}
+
+// Null if the flags set no limit.
+std::function<bool(const SampleTime&)> WindowOf(const TimeFlags& flags) {
+  const std::optional<Duration> from = TimeOfFlag("--from", flags.from);
+  const std::optional<Duration> to = TimeOfFlag("--to", flags.to);
+  if (!from && !to) return nullptr;
+  if (to && *to <= from.value_or(Duration::zero()))
+    throw InputError("--to must be later than --from");
+  return [from, to](const SampleTime& time) {
+    return (!from || time.since_start >= *from) && (!to || time.since_start < *to);
+  };
+}
+
 RankedProfile OpenFile(const TopOptions& options) {
   if (!options.store.empty())
     throw InputError("{} is a file, so --store does not apply", options.cell_or_file);
@@ -27,13 +47,24 @@ RankedProfile OpenFile(const TopOptions& options) {
                      options.cell_or_file);
   }
   Recorded recorded = ReadRecording(
-      options.cell_or_file, {.metric = ParseMetric(options.metric), .event = options.event});
+      options.cell_or_file,
+      {.metric = ParseMetric(options.metric),
+       .event = options.event,
+       .with_threads = !options.slice.threads.empty() || options.by == RowKind::kThread,
+       .window = WindowOf(options.times)});
+  if (recorded.profile.stacks.empty() && !recorded.outside_window.empty()) {
+    throw InputError("{} has no sample at that time; --from and --to count from its start",
+                     options.cell_or_file);
+  }
+  for (const Stack& stack : recorded.outside_window) {
+    recorded.profile.dropped["before --from or after --to"] += stack.tally;
+  }
   for (const std::string& warning : recorded.warnings) spdlog::warn("{}", Printable(warning));
   if (options.metric.empty() && recorded.metric != Metric::kCpu) {
     spdlog::info("the metric is {}", NameOf(recorded.metric));
   }
   return RankRecording(options.cell_or_file, recorded.metric,
-                       Labeller({}).Label(std::move(recorded.profile)), attribution);
+                       Labeller({}).Label(std::move(recorded.profile)), attribution, options.slice);
 }
 
 RankedProfile OpenCell(const TopOptions& options) {
@@ -46,17 +77,27 @@ RankedProfile OpenCell(const TopOptions& options) {
   if (!options.event.empty()) {
     throw InputError("{} is a cell, so --event does not apply", cell.name);
   }
+  if (WindowOf(options.times)) {
+    throw InputError(
+        "{} is a cell, whose stacks have no times, so --from and --to do not apply; the project's "
+        "`warmup` leaves out the start of each JVM",
+        cell.name);
+  }
   const bool has_stacks = HasStacks(*store, cell.key);
   const bool as_stored = options.attribute.empty() && options.packages.empty();
   if (!has_stacks && (!as_stored || options.method)) {
     throw InputError("{} has no stacks, which --attribute, --package and --method need", cell.name);
   }
+  if (!has_stacks && (!options.slice.is_whole() || options.by)) {
+    throw InputError("{} has no stacks, which --test, --thread and --by need", cell.name);
+  }
   LogWarnings(*store, cell);
 
-  if (as_stored) return RankCell(store, cell, std::nullopt);
-  return RankCell(store, cell,
-                  WithAttributionFlags(cell.attribution, options.attribute, options.packages,
-                                       IsMeasured(cell)));
+  if (as_stored) return RankCell(store, cell, std::nullopt, options.slice);
+  return RankCell(
+      store, cell,
+      WithAttributionFlags(cell.attribution, options.attribute, options.packages, IsMeasured(cell)),
+      options.slice);
 }
 
 bool NamesFile(const std::string& argument) {

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "common/exit_status.h"
+#include "common/profile/slice.h"
 #include "coordinator/analysis/settings.h"
 #include "coordinator/output/tables/table.h"
+#include "coordinator/results/row_kind.h"
 #include "proto/recipe.pb.h"
 
 // The commands of `hotgrid`, each in a file of its own. flags/ fills in their options. They
@@ -82,18 +84,28 @@ struct LogsOptions {
 };
 int LogsCommand(const LogsOptions& options);
 
+// The part of a recording to read, as times since its start. An empty one is no limit.
+struct TimeFlags {
+  std::string from = {};
+  std::string to = {};
+};
+
 struct TopOptions {
   std::string cell_or_file;
   std::string store;
   std::string metric;
   std::string attribute;
   std::vector<std::string> packages;
-  // Show this method's callers, callees and lines in place of the list.
+  // Show this method's callers, callees, lines and tests in place of the list.
   std::optional<std::string> method;
   // Unset: kRowsForPeople, and all in CSV and JSON.
   std::optional<size_t> limit;
   Format format = Format::kTable;
   std::string event = {};
+  Slice slice = {};
+  TimeFlags times = {};
+  // Unset: a row is a method.
+  std::optional<RowKind> by = {};
 };
 int TopCommand(const TopOptions& options);
 
@@ -147,6 +159,7 @@ struct ExportOptions {
   std::string store;
   std::string output;
   Format format = Format::kTable;
+  Slice slice = {};
 };
 int ExportCommand(const ExportOptions& options);
 

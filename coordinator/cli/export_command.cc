@@ -2,6 +2,7 @@
 
 #include <iostream>
 #include <set>
+#include <sstream>
 
 #include "common/error.h"
 #include "common/profile/reader.h"
@@ -13,8 +14,10 @@
 #include "coordinator/exchange/gin_files.h"
 #include "coordinator/exchange/gin_merge.h"
 #include "coordinator/exchange/gin_names.h"
+#include "coordinator/output/text/calls_text.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/results/cell_data.h"
+#include "coordinator/results/ranked_profile.h"
 #include "coordinator/run/own_files.h"
 #include "coordinator/store/imports.h"
 
@@ -24,17 +27,55 @@ namespace {
 // The content of each file, by its name.
 using Files = std::map<std::string, std::string>;
 
-// The labels of the methods that the stacks show to be outside the project.
-std::set<std::string> MethodsOutsideProject(const Store& store, const StoredCell& cell,
-                                            const std::vector<StoredRepeat>& repeats) {
-  std::set<std::string> labels;
-  if (cell.attribution.credit == Credit::kProject) return labels;
-  for (const StoredRepeat& repeat : repeats) {
-    for (const Method& method : ReadProfile(store, repeat.key).value_or(Profile{}).methods) {
-      if (!cell.attribution.IsProjectCode(method)) labels.insert(method.label);
-    }
+// `links` gets the links of the tests that the result is asked for.
+MethodFacts FactsOf(const RankedProfile& source, std::set<TestLink>& links) {
+  MethodFacts facts;
+  if (source.for_each_profile) {
+    source.for_each_profile(
+        [&](const Profile& profile) { facts.Add(profile, source.attribution); });
   }
-  return labels;
+  if (!source.calls) return facts;
+  facts.exact_tests = [&](const std::string& label) -> std::optional<std::vector<std::string>> {
+    if (!source.calls->totals().contains(label)) return std::nullopt;
+    std::vector<std::string> names;
+    for (const MethodTest& test : source.calls->TestsOf(label)) {
+      names.push_back(test.name);
+      links.insert(test.link);
+    }
+    return names;
+  };
+  return facts;
+}
+
+Files FilesOfRepeats(const Store& store, const StoredCell& cell, const Slice& slice) {
+  Files files;
+  for (const StoredRepeat& repeat : ReadRepeats(store, cell.key)) {
+    const Ranking ranking =
+        slice.is_whole()
+            ? ReadRanking(store, repeat)
+            : Rank(Sliced(ReadProfile(store, repeat.key).value(), slice), cell.attribution);
+    files[FileOfRepeat(cell.name, static_cast<int>(repeat.number))] =
+        WriteGinCsv(cell.name.project, ranking.methods);
+  }
+  return files;
+}
+
+// Logs how many are left out, and adds a row to `names` for each. Returns the number of methods.
+uint64_t NoteLeftOut(const MergedList& list, std::string_view set, Table& names) {
+  const auto note = [&](const char* kind, std::string_view reason,
+                        const std::set<std::string>& all) {
+    if (all.empty()) return;
+    spdlog::info("left out of the {}: {} ({}), such as {}", set, Count(all.size(), kind), reason,
+                 Printable(*all.begin()));
+    for (const std::string& name : all) {
+      names.rows.push_back({std::string(set), std::string(kind), name, std::string(reason)});
+    }
+  };
+  for (const auto& [reason, methods] : list.left_out) note("method", reason, methods);
+  note("test", "Gin cannot parse the name", list.tests_left_out);
+  uint64_t count = 0;
+  for (const auto& [reason, methods] : list.left_out) count += methods.size();
+  return count;
 }
 
 // An earlier export of the same cell may be brought up to date. Other results are neither
@@ -54,38 +95,28 @@ void CheckGinOutput(const fs::path& folder, const Files& repeats) {
   }
 }
 
-void ExportForGin(const Store& store, const StoredCell& stored, const ExportOptions& options) {
+void ExportForGin(const Store& store, const StoredCell& stored, const RankedProfile& source,
+                  const ExportOptions& options) {
   const CellName& name = stored.name;
   const fs::path folder = fs::path(options.output) / FolderOfCell(name);
-
-  const std::vector<StoredRepeat> repeats = ReadRepeats(store, stored.key);
-  Files files;
-  for (const StoredRepeat& repeat : repeats) {
-    files[FileOfRepeat(name, static_cast<int>(repeat.number))] =
-        WriteGinCsv(name.project, ReadRanking(store, repeat).methods);
-  }
+  Files files = FilesOfRepeats(store, stored, options.slice);
   CheckGinOutput(folder, files);
 
-  LogWarnings(store, stored);
-  const analysis::Cell cell = LoadCell(store, stored);
-  const std::set<std::string> outside = MethodsOutsideProject(store, stored, repeats);
+  std::set<TestLink> links;
+  const MethodFacts facts = FactsOf(source, links);
   Table table{{{"set"}, {"methods"}, {"left_out"}, {"file"}}};
+  Table left_out{{{"set"}, {"kind"}, {"name"}, {"reason"}}};
   for (const analysis::MethodSet set : analysis::kMethodSets) {
-    const MergedList list =
-        MergeForGin(cell, set, [&](const std::string& label) { return !outside.contains(label); });
+    const MergedList list = MergeForGin(source.lists, set, facts);
     const std::string file = FileOfMergedList(name, NameOf(set));
     files[file] = WriteGinCsv(name.project, list.methods);
-    uint64_t left_out = 0;
-    for (const auto& [reason, count] : list.left_out) {
-      spdlog::info("left out of the {}: {} ({})", NameOf(set), Count(count, "method"), reason);
-      left_out += count;
-    }
-    if (list.tests_left_out > 0) {
-      spdlog::info("left out of the {}: {} (Gin cannot parse the name)", NameOf(set),
-                   Count(list.tests_left_out, "test"));
-    }
-    table.rows.push_back({std::string(NameOf(set)), list.methods.size(), left_out, folder / file});
+    table.rows.push_back({std::string(NameOf(set)), list.methods.size(),
+                          NoteLeftOut(list, NameOf(set), left_out), folder / file});
   }
+  const std::string file_of_left_out = FileOfMergedList(name, kLeftOutOfLists);
+  std::ostringstream csv;
+  Print(left_out, Format::kCsv, csv);
+  files[file_of_left_out] = csv.str();
 
   fs::create_directories(folder);
   std::vector<fs::path> written;
@@ -95,12 +126,20 @@ void ExportForGin(const Store& store, const StoredCell& stored, const ExportOpti
   RecordOutputs(store.path(), written);
   Print(table, options.format, std::cout);
   std::cout.flush();
-  spdlog::info("wrote {} to {}", Count(repeats.size(), "repeat"), folder.native());
+  spdlog::info("wrote {} to {}", Count(stored.repeats.size(), "repeat"), folder.native());
+  if (!left_out.rows.empty()) spdlog::info("{} names all that is left out", file_of_left_out);
+  for (const std::string& sentence : ExplainAssumptions(links)) spdlog::info("{}", sentence);
+  if (!source.calls && !source.lists.outcomes.run.empty()) {
+    spdlog::warn(
+        "the merged lists have only the tests that were sampled, so they may let a wrong patch "
+        "through: {}",
+        Printable(source.calls.reason()));
+  }
   if (CellOfFolder(FolderOfCell(name)) != name) {
     spdlog::warn("the folder's name cannot give this cell's; import it with --cell {}",
                  stored.name);
   }
-  if (cell.inclusive) {
+  if (source.lists.inclusive) {
     spdlog::warn("Gin's files have no total, so inclusive shares cannot be had from them again");
   }
 }
@@ -117,16 +156,14 @@ void CheckCollapsedOutput(const fs::path& file) {
   }
 }
 
-void ExportCollapsed(const Store& store, const StoredCell& cell, const ExportOptions& options) {
-  if (!HasStacks(store, cell.key)) {
+void ExportCollapsed(const Store& store, const StoredCell& cell, const RankedProfile& source,
+                     const ExportOptions& options) {
+  if (!source.for_each_profile) {
     throw InputError("{} has no stacks, which --as collapsed needs", cell.name);
   }
   CheckCollapsedOutput(options.output);
-  LogWarnings(store, cell);
   CollapsedStacks stacks;
-  for (const StoredRepeat& repeat : ReadRepeats(store, cell.key)) {
-    stacks.Add(ReadProfile(store, repeat.key).value());
-  }
+  source.for_each_profile([&](const Profile& profile) { stacks.Add(profile); });
   DurableFile file(fs::weakly_canonical(options.output));
   stacks.Write([&](std::string_view piece) { file.Append(piece); });
   file.Commit();
@@ -145,14 +182,19 @@ void ExportCollapsed(const Store& store, const StoredCell& cell, const ExportOpt
 }  // namespace
 
 int ExportCommand(const ExportOptions& options) {
-  const Store store = Store::OpenToRead(ExistingStorePath(options.store));
-  const StoredCell cell = GetCellWithLists(store, options.cell);
+  const auto store = std::make_shared<Store>(Store::OpenToRead(ExistingStorePath(options.store)));
+  const StoredCell cell = GetCellWithLists(*store, options.cell);
+  if (!options.slice.is_whole() && !HasStacks(*store, cell.key)) {
+    throw InputError("{} has no stacks, which --test and --thread need", cell.name);
+  }
+  LogWarnings(*store, cell);
+  const RankedProfile source = RankCell(store, cell, std::nullopt, options.slice);
   switch (options.as) {
     case ExportOptions::Form::kGin:
-      ExportForGin(store, cell, options);
+      ExportForGin(*store, cell, source, options);
       break;
     case ExportOptions::Form::kCollapsed:
-      ExportCollapsed(store, cell, options);
+      ExportCollapsed(*store, cell, source, options);
       break;
   }
   return kExitDone;

@@ -1,6 +1,7 @@
 #include <spdlog/spdlog.h>
 
 #include "common/error.h"
+#include "common/text.h"
 #include "coordinator/cli/cell_or_file.h"
 #include "coordinator/cli/report_commands.h"
 #include "coordinator/output/report/flame_charts.h"
@@ -18,7 +19,9 @@ struct FlameInput {
                                .store = options.store,
                                .metric = options.metric,
                                .packages = options.packages,
-                               .event = options.event})),
+                               .event = options.event,
+                               .slice = options.slice,
+                               .times = options.times})),
         stacks(PoolStacks(source, names)) {}
 
   ListsAndStacks Data() const { return {source.lists, stacks}; }
@@ -42,6 +45,16 @@ std::optional<report::Choice> Differential(const FlameInput& first, const FlameI
       DifferentialFlamesOf(first.Data(), second.Data(), kFramesOfOneGraph));
 }
 
+std::string DescribeSlice(const FlameOptions& options) {
+  const auto& [tests, threads] = options.slice;
+  std::string text;
+  if (!tests.empty()) text += ", of the tests " + Join(tests, " and ");
+  if (!threads.empty()) text += ", of the threads " + Join(threads, " and ");
+  if (!options.times.from.empty()) text += ", from " + options.times.from;
+  if (!options.times.to.empty()) text += ", up to " + options.times.to;
+  return text;
+}
+
 }  // namespace
 
 int FlameCommand(const FlameOptions& options) {
@@ -58,11 +71,12 @@ int FlameCommand(const FlameOptions& options) {
   }
 
   report::Html html;
-  html.Add({.id = report::kFrontChapter,
-            .title = is_alone ? options.cell_or_file
-                              : fmt::format("{} against {}", options.cell_or_file, options.against),
-            .subtitle = is_alone ? "Flame graph" : "Differential flame graph",
-            .views = {{"flame", "Flame graph", {std::move(*flames)}}}});
+  html.Add(
+      {.id = report::kFrontChapter,
+       .title = is_alone ? options.cell_or_file
+                         : fmt::format("{} against {}", options.cell_or_file, options.against),
+       .subtitle = (is_alone ? "Flame graph" : "Differential flame graph") + DescribeSlice(options),
+       .views = {{"flame", "Flame graph", {std::move(*flames)}}}});
   WriteHtml(options.output, html.Finish());
   spdlog::info("the flame graph is {}", options.output);
   return kExitDone;

@@ -72,7 +72,8 @@ ReadOptions ReadOptionsFor(const CellName& cell, const ImportOptions& options) {
   const ProfilerType& type = ProfilerTypeOrGeneric(cell.profiler);
   return {.metric = cell.metric,
           .event = options.event.empty() ? type.EventFor(cell.metric) : options.event,
-          .with_details = true};
+          .with_details = true,
+          .with_threads = true};
 }
 
 }  // namespace

@@ -115,7 +115,8 @@ std::optional<Duration> SetForksOfStarter(const Matrix& matrix, const Trial& tri
         "`packages`");
   }
   settings.forks = ForksForFirstList(samples, trial.time_of_run);
-  return trial.time_of_setup + kStarterRepeats * *settings.forks * trial.time_of_run;
+  // The counting run builds again, and then takes about as long as the unprofiled run.
+  return 2 * trial.time_of_setup + kStarterRepeats * *settings.forks * trial.time_of_run;
 }
 
 }  // namespace

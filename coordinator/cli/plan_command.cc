@@ -1,6 +1,8 @@
 #include <spdlog/spdlog.h>
 
 #include <iostream>
+#include <map>
+#include <ranges>
 
 #include "common/digest.h"
 #include "common/stop_signals.h"
@@ -13,6 +15,7 @@
 #include "coordinator/results/cell_status.h"
 #include "coordinator/run/eligibility.h"
 #include "coordinator/run/source_notes.h"
+#include "coordinator/store/calls.h"
 
 namespace hotgrid {
 namespace {
@@ -21,6 +24,7 @@ struct CellPlan {
   CellState state = CellState::kPending;
   std::string reason = {};
   RemainingWork remaining = {};
+  bool has_calls = false;
 };
 
 // What a run would do with a cell that is not skipped.
@@ -32,6 +36,7 @@ CellPlan PlanAgainst(const Store& store, const Matrix& matrix, const Cell& cell,
   if (current) RequireMeasured(*current);
   CellPlan plan{CellState::kPending, source.failure,
                 RemainingWorkOf(matrix, cell, &store, version)};
+  plan.has_calls = version && CountingOf(store, version->key).value_or(Counting()).is_done;
   if (plan.remaining.repeats_left == 0) plan.state = CellState::kDone;
   if (!current || !plan.reason.empty()) return plan;
 
@@ -117,8 +122,14 @@ int PlanCommand(const PlanOptions& options) {
   Table table{{{"cell"}, {"state"}, {"reason"}, {"done"}, {"left"}, {"time_left", ShowSeconds}}};
   uint64_t repeats = 0;
   uint64_t jobs = 0;
+  // By project and JDK.
+  std::map<std::pair<size_t, size_t>, bool> is_counted;
   for (size_t i = 0; i < plans.size(); ++i) {
-    const auto& [state, reason, remaining] = plans[i];
+    const auto& [state, reason, remaining, has_calls] = plans[i];
+    if (const Cell& cell = matrix.cells[i];
+        state != CellState::kSkipped && matrix.projects[cell.project].counts_calls) {
+      is_counted[{cell.project, cell.jdk}] |= has_calls;
+    }
     const uint64_t left = remaining.repeats_left;
     table.rows.push_back(
         {matrix.cells[i].name, NameOf(state), reason,
@@ -137,6 +148,9 @@ int PlanCommand(const PlanOptions& options) {
                : total      ? ": about " + FormatDuration(*total) +
                                   (matrix.fleet.IsDetached() ? " of one machine's time" : "")
                             : "; the store has no times yet to estimate from");
+  if (const size_t runs = std::ranges::count(is_counted | std::views::values, false)) {
+    spdlog::info("besides, {} to count calls", Count(runs, "job"));
+  }
   return kExitDone;
 }
 

@@ -103,20 +103,28 @@ void ProgressDisplay::Observe(const PlannedJob& job, const proto::Event& event) 
     ++cell.done;
     ++done_;
   }
-  failed_.erase(index);
+  const JobKindTraits kind = TraitsOf(job.target.kind);
+  if (!kind.is_optional) failed_.erase(index);
   stale_.insert(index);
   activity.since = Clock::now();
   activity.line = Printable(fmt::format("{}  {}  {}", job.worker, name, activity.phase));
-  const JobKindTraits kind = TraitsOf(job.target.kind);
-  if (activity.phase == "profile") {
-    activity.line += kind.makes_repeats ? fmt::format(" ({} of {} done)", cell.done, cell.planned)
-                                        : fmt::format(" ({})", kind.name);
+  if (!kind.makes_repeats) {
+    activity.line += fmt::format(" ({})", kind.name);
+  } else if (activity.phase == "profile") {
+    activity.line += fmt::format(" ({} of {} done)", cell.done, cell.planned);
+  }
+  if (event.has_calls()) {
+    spdlog::info("{}: counted the calls of {} in {:.1f} s", name,
+                 Count(event.calls().methods_size(), "method"), event.calls().seconds());
   }
   if (event.has_ended()) OnEnd(job, activities_.extract(job.id).mapped(), event.ended());
   Estimate();
 
   if (is_terminal_) return;
-  if (event.has_phase()) spdlog::info("{}: {}: {}", job.worker, name, event.phase().name());
+  if (event.has_phase()) {
+    spdlog::info("{}: {}: {}{}", job.worker, name, event.phase().name(),
+                 kind.is_optional ? fmt::format(" ({})", kind.name) : "");
+  }
   if (event.has_repeat()) {
     spdlog::info("{}: {}: {} {} took {:.1f} s; {}", job.worker, name, kind.run_name,
                  event.repeat().number(), event.repeat().seconds(), Summary());
@@ -148,7 +156,10 @@ void ProgressDisplay::OnEnd(const PlannedJob& job, const Activity& activity, con
   const CellProgress& cell = cells_[activity.cell];
   const std::string cause = Printable(ended.cause());
   const std::string where = matrix_.fleet.IsEmbedded() ? "" : " on " + job.worker;
-  if (ended.outcome() == Ended::OUTCOME_DONE && cell.done == cell.planned) {
+  if (const JobKindTraits kind = TraitsOf(job.target.kind); kind.is_optional) {
+    if (ended.outcome() != Ended::OUTCOME_FAILED || ended.job_over()) return;
+    spdlog::warn("{}: its {} failed{}, and is tried again: {}", name, kind.run_name, where, cause);
+  } else if (ended.outcome() == Ended::OUTCOME_DONE && cell.done == cell.planned) {
     spdlog::info("{}: done", name);
   } else if (ended.outcome() == Ended::OUTCOME_BAD_TEST) {
     spdlog::warn("{}: {}; the cell starts anew without that test", name, cause);

@@ -26,6 +26,8 @@ struct FlameOptions {
   std::string metric;
   std::string event;
   std::vector<std::string> packages;
+  Slice slice;
+  TimeFlags times;
 };
 int FlameCommand(const FlameOptions& options);
 

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <iostream>
+#include <ranges>
+#include <span>
 
 #include "common/error.h"
 #include "common/text.h"
 #include "coordinator/cli/cell_or_file.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/calls_text.h"
+#include "coordinator/results/breakdown.h"
 #include "coordinator/results/hot_methods.h"
 
 namespace hotgrid {
@@ -40,6 +44,36 @@ std::vector<std::string> Legend(const analysis::Cell& cell, const HotMethodList&
   return notes;
 }
 
+void NoteMainTests(const HotMethodList& list, Table& table) {
+  constexpr size_t kMostNamed = 5;
+  const size_t others = table.notes.size();
+  if (list.main_test) table.notes.push_back(DescribeMainTest(*list.main_test, "the whole list"));
+  for (const HotMethodList::Row& row : list.rows | std::views::take(kRowsForPeople)) {
+    if (!row.main_test || table.notes.size() - others == kMostNamed) continue;
+    table.notes.push_back(DescribeMainTest(*row.main_test, row.label));
+  }
+  if (table.notes.size() > others) table.notes.emplace_back(kAdviceOnMainTest);
+}
+
+// CSV and JSON have no place for the notes, so those go to the log.
+void PrintWithNotes(Table& table, Format format) {
+  if (IsForPeople(format)) {
+    DropColumnsWhereAll(table, [](const Value& value) {
+      return holds_alternative<NotDefined>(value) || holds_alternative<std::monostate>(value);
+    });
+  }
+  Print(table, format, std::cout);
+  std::cout.flush();
+  if (IsForPeople(format)) return;
+  for (const std::string& note : table.notes) spdlog::info("{}", Printable(note));
+}
+
+void ExplainDropped(const RankedProfile& source) {
+  for (const auto& [reason, tally] : source.dropped) {
+    spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
+  }
+}
+
 void ExplainList(const RankedProfile& source, const HotMethodList& list) {
   const size_t rows = list.rows.size();
   const analysis::Cell& cell = source.lists;
@@ -52,9 +86,7 @@ void ExplainList(const RankedProfile& source, const HotMethodList& list) {
     spdlog::info("{} of {}, from {} in {}; weights are in {}", rows, methods,
                  Count(list.total.samples, "sample"), repeats, cell.unit);
   }
-  for (const auto& [reason, tally] : source.dropped) {
-    spdlog::info("not in the list: {} ({})", Count(tally.samples, "sample"), reason);
-  }
+  ExplainDropped(source);
   for (const auto& [origin, tally] : list.origins) {
     spdlog::info("without a project frame: {} in {}", Count(tally.samples, "sample"), origin);
   }
@@ -67,13 +99,15 @@ void ExplainList(const RankedProfile& source, const HotMethodList& list) {
         "{} ran, {} failed, and {} left out", Count(tests.run.size(), "test"), tests.failed.size(),
         fmt::format("{} {}", tests.left_out.size(), tests.left_out.size() == 1 ? "is" : "are"));
   }
-  if (cell.class_loading) {
+  if (cell.class_loading && source.slice.is_whole()) {
     spdlog::info("{} of the list's weight is class loading", Percent(*cell.class_loading));
+  }
+  if (!source.calls && !cell.outcomes.run.empty()) {
+    spdlog::info("there are no calls to show: {}", Printable(source.calls.reason()));
   }
 }
 
-void PrintList(const RankedProfile& source, const InclusiveShares& inclusive,
-               const TopOptions& options) {
+void PrintList(const RankedProfile& source, const StackSums& sums, const TopOptions& options) {
   const analysis::Cell& cell = source.lists;
   Table table{{{"rank"},
                {"method"},
@@ -86,35 +120,58 @@ void PrintList(const RankedProfile& source, const InclusiveShares& inclusive,
                {"high", Percent},
                {"samples_error", Whole},
                {"inclusive", Percent},
-               {"max_speedup", Times}}};
-  const HotMethodList list = HotMethodsOf(source, inclusive, RowLimit(options));
+               {"max_speedup", Times},
+               {"calls"},
+               {"weight_per_call", ThreeDigits},
+               {"main_test"},
+               {"main_test_share"}}};
+  const HotMethodList list = HotMethodsOf(source, sums, RowLimit(options));
   for (const HotMethodList::Row& row : list.rows) {
     const analysis::MethodShare& method = row.share;
+    // People get a sentence in place of the last two columns.
+    const bool has_main_test = row.main_test && !IsForPeople(options.format);
     table.rows.push_back(
         {table.rows.size() + 1, row.label, method.tally.samples, method.tally.weight,
          ValueOf(method.share), method.appearances, ValueOf(method.mean),
          ValueOf(method.interval.Part(&analysis::Interval::low)),
          ValueOf(method.interval.Part(&analysis::Interval::high)), ValueOf(row.samples_error),
-         ValueOf(row.inclusive_share), ValueOf(row.max_speedup)});
+         ValueOf(row.inclusive_share), ValueOf(row.max_speedup), CountOf(row.calls.calls),
+         ValueOf(row.calls.weight_per_call), has_main_test ? Value(row.main_test->test) : Value(),
+         has_main_test ? Value(row.main_test->share) : Value()});
   }
   table.notes = Legend(cell, list);
-  if (IsForPeople(options.format)) {
-    DropColumnsWhereAll(table,
-                        [](const Value& value) { return holds_alternative<NotDefined>(value); });
+  if (source.calls) {
+    table.notes.push_back(fmt::format(
+        "calls: exact, in one run of the workload. weight_per_call: in {}.", cell.unit));
   }
-  Print(table, options.format, std::cout);
-  std::cout.flush();
-
-  if (!IsForPeople(options.format)) {
-    for (const std::string& note : table.notes) spdlog::info("{}", note);
-  }
+  NoteMainTests(list, table);
+  PrintWithNotes(table, options.format);
   ExplainList(source, list);
 }
 
+void PrintBreakdown(const RankedProfile& source, RowKind kind, const TopOptions& options) {
+  const Breakdown breakdown = BreakdownBy(kind, source);
+  const char* noun = kind == RowKind::kLine ? "line" : kind == RowKind::kTest ? "test" : "thread";
+  Table table{{{"rank"}, {noun}, {"samples"}, {"weight"}, {"share", Percent}}};
+  if (kind == RowKind::kLine) table.columns.push_back({"method"});
+  for (const auto& [name, method, tally, share] : breakdown.rows) {
+    if (table.rows.size() == RowLimit(options)) break;
+    table.rows.push_back(
+        {table.rows.size() + 1, name, tally.samples, tally.weight, ValueOf(share)});
+    if (kind == RowKind::kLine) table.rows.back().emplace_back(method);
+  }
+  table.notes = {fmt::format("share: of the {} {} that went to a method.", breakdown.total.weight,
+                             source.lists.unit)};
+  PrintWithNotes(table, options.format);
+  spdlog::info("{} of {}", table.rows.size(), Count(breakdown.rows.size(), noun));
+  ExplainDropped(source);
+}
+
 // Throws InputError unless exactly one method matches.
-std::string FindMethod(const InclusiveShares& inclusive, const std::string& wanted) {
+std::string FindMethod(const RankedProfile& source, const InclusiveShares& inclusive,
+                       const std::string& wanted) {
   constexpr size_t kMostListed = 10;
-  std::vector<std::string> found = MatchingMethods(inclusive, wanted);
+  std::vector<std::string> found = MatchingMethods(source, inclusive, wanted);
   if (found.empty()) throw InputError("no stack has a method that matches \"{}\"", wanted);
   const size_t count = found.size();
   if (count == 1) return found.front();
@@ -124,25 +181,41 @@ std::string FindMethod(const InclusiveShares& inclusive, const std::string& want
                    Join(found, "\n  "));
 }
 
-void PrintMethod(const RankedProfile& source, const InclusiveShares& inclusive,
-                 const TopOptions& options) {
+void PrintMethod(const RankedProfile& source, const StackSums& sums, const TopOptions& options) {
   const MethodBreakdown method =
-      BreakdownOf(source, inclusive, FindMethod(inclusive, *options.method));
-  Table table{.columns = {{"relation"}, {"name"}, {"samples"}, {"weight"}, {"share", Percent}},
+      BreakdownOf(source, sums.inclusive, FindMethod(source, sums.inclusive, *options.method));
+  Table table{.columns = {{"relation"},
+                          {"name"},
+                          {"samples"},
+                          {"weight"},
+                          {"share", Percent},
+                          {"calls"},
+                          {"test_seconds", ThreeDigits},
+                          {"assumed"}},
               .title = method.label};
-  const auto add = [&](const std::string& relation, std::vector<MethodBreakdown::Part> parts) {
-    if (parts.size() > RowLimit(options)) {
+  const auto shown = [&](const auto& rows, const char* relation) {
+    if (rows.size() > RowLimit(options)) {
       table.notes.push_back(fmt::format("{} not shown; --limit sets that.",
-                                        Count(parts.size() - RowLimit(options), relation)));
-      parts.resize(RowLimit(options));
+                                        Count(rows.size() - RowLimit(options), relation)));
     }
-    for (const auto& [name, tally, share] : parts) {
-      table.rows.push_back({relation, name, tally.samples, tally.weight, ValueOf(share)});
-    }
+    return std::span(rows).first(std::min(rows.size(), RowLimit(options)));
   };
-  add("caller", method.callers);
-  add("callee", method.callees);
-  add("line", method.lines);
+  for (const auto& [relation, parts] : {std::pair{"caller", &method.callers},
+                                        {"callee", &method.callees},
+                                        {"line", &method.lines}}) {
+    for (const auto& [name, tally, share] : shown(*parts, relation)) {
+      table.rows.push_back({std::string(relation), name, tally.samples, tally.weight,
+                            ValueOf(share), Value(), Value(), Value()});
+    }
+  }
+  std::set<TestLink> links;
+  for (const auto& [test, part] : shown(method.tests, "test")) {
+    links.insert(test.link);
+    table.rows.push_back(
+        {std::string("test"), test.name, part.tally.samples, part.tally.weight, ValueOf(part.share),
+         test.calls, test.seconds ? Value(*test.seconds) : Value(),
+         test.link == TestLink::kCalls ? Value() : Value(std::string(AssumptionOf(test.link)))});
+  }
 
   std::string summary = fmt::format("Shares are of the {} {} with this method on the stack",
                                     method.weight, source.lists.unit);
@@ -154,8 +227,19 @@ void PrintMethod(const RankedProfile& source, const InclusiveShares& inclusive,
     summary += fmt::format(". Removing it would gain at most {}", Times(*method.max_speedup));
   }
   table.notes.push_back(summary + ". A line's share includes what it calls.");
-  Print(table, options.format, std::cout);
-  std::cout.flush();
+  if (method.calls.calls) {
+    table.notes.push_back(
+        fmt::format("One run of the workload makes {}. Its tests come cheapest first, by their "
+                    "whole time in the "
+                    "counting run.",
+                    Count(*method.calls.calls, "call")));
+  }
+  std::ranges::copy(ExplainAssumptions(links), std::back_inserter(table.notes));
+  if (const auto main = sums.main_tests.OfMethod(method.label)) {
+    table.notes.push_back(DescribeMainTest(*main, "its weight in the list") + " " +
+                          kAdviceOnMainTest);
+  }
+  PrintWithNotes(table, options.format);
 }
 
 }  // namespace
@@ -164,11 +248,18 @@ int TopCommand(const TopOptions& options) {
   if (options.method && (!options.attribute.empty() || !options.packages.empty())) {
     throw InputError("--method reads whole stacks, so --attribute and --package do not apply");
   }
+  if (options.method && options.by) {
+    throw InputError("--method shows the lines and tests of its method, so --by does not apply");
+  }
   const RankedProfile source = OpenCellOrFile(options);
-  const InclusiveShares inclusive = InclusiveSharesOf(source);
-  options.method ? PrintMethod(source, inclusive, options) : PrintList(source, inclusive, options);
+  if (options.by) {
+    PrintBreakdown(source, *options.by, options);
+    return kExitDone;
+  }
+  const StackSums sums = SumStacks(source);
+  options.method ? PrintMethod(source, sums, options) : PrintList(source, sums, options);
 
-  if (const std::optional<double> truncated = NotableTruncation(inclusive)) {
+  if (const std::optional<double> truncated = NotableTruncation(sums.inclusive)) {
     spdlog::warn(
         "{} of the profile is in stacks that were cut off, so an inclusive share may be "
         "too low by as much",

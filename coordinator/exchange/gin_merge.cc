@@ -9,6 +9,8 @@
 namespace hotgrid {
 namespace {
 
+constexpr char kNoSourceFile[] = "its class has no source file of its own";
+
 // Gin looks for the method's declaration in the source file that is named after its class. Empty if
 // it can find it there.
 std::string_view WhyGinCannotUse(std::string_view label) {
@@ -16,7 +18,7 @@ std::string_view WhyGinCannotUse(std::string_view label) {
   const size_t dot = name.rfind('.');
   if (dot == std::string_view::npos || !label.ends_with(')') || label.ends_with("(?)"))
     return "its signature is unknown";
-  if (name.find('$') < dot) return "its class has no source file of its own";
+  if (name.find('$') < dot) return kNoSourceFile;
   if (name.find_first_of("$<>, ") != std::string_view::npos) {
     return "it is not a method in the source, such as a constructor or a lambda";
   }
@@ -31,8 +33,22 @@ bool GinCanParse(const std::string& test) {
 
 }  // namespace
 
+void MethodFacts::Add(const Profile& profile, const Attribution& attribution) {
+  for (const Method& method : profile.methods) {
+    if (!attribution.IsProjectCode(method)) {
+      not_in_source[method.label] = "it is not the project's code";
+    } else if (!WhyGinCannotUse(method.label).empty()) {
+      continue;
+    } else if (!method.source_file.empty()) {
+      not_in_source[method.label] = kNoSourceFile;
+    } else if (method.lacks_declaration) {
+      not_in_source[method.label] = "the compiler or the build generated it";
+    }
+  }
+}
+
 MergedList MergeForGin(const analysis::Cell& cell, analysis::MethodSet set,
-                       const std::function<bool(const std::string&)>& in_project) {
+                       const MethodFacts& facts) {
   std::vector<std::set<uint32_t>> tests_of(cell.methods.size());
   for (const analysis::Repeat& repeat : cell.repeats) {
     for (const analysis::Entry& entry : repeat.entries) {
@@ -45,20 +61,27 @@ MergedList MergeForGin(const analysis::Cell& cell, analysis::MethodSet set,
   for (const analysis::MethodShare& share : PooledShares(cell)) {
     if (!members[share.method]) continue;
     HotMethod method{cell.methods[share.method], {share.tally.weight, share.tally.weight}};
-    for (const uint32_t test : tests_of[share.method]) {
-      if (GinCanParse(cell.tests[test])) method.tests.push_back(cell.tests[test]);
-    }
-    std::ranges::sort(method.tests);
-
-    std::string_view reason =
-        in_project(method.label) ? WhyGinCannotUse(method.label) : "it is not the project's code";
-    if (reason.empty() && method.tests.empty())
-      reason = "no test that Gin can run was seen calling it";
+    const auto known = facts.not_in_source.find(method.label);
+    const std::string_view reason =
+        known != facts.not_in_source.end() ? known->second : WhyGinCannotUse(method.label);
     if (!reason.empty()) {
-      ++list.left_out[std::string(reason)];
+      list.left_out[reason].insert(method.label);
       continue;
     }
-    list.tests_left_out += tests_of[share.method].size() - method.tests.size();
+
+    if (auto exact = facts.exact_tests ? facts.exact_tests(method.label) : std::nullopt) {
+      method.tests = std::move(*exact);
+    } else {
+      for (const uint32_t test : tests_of[share.method]) method.tests.push_back(cell.tests[test]);
+      std::ranges::sort(method.tests);
+    }
+    const auto unusable = std::ranges::stable_partition(method.tests, GinCanParse);
+    if (unusable.size() == method.tests.size()) {
+      list.left_out["no test that Gin can run was seen calling it"].insert(method.label);
+      continue;
+    }
+    list.tests_left_out.insert(unusable.begin(), unusable.end());
+    method.tests.erase(unusable.begin(), unusable.end());
     list.methods.push_back(std::move(method));
   }
   return list;

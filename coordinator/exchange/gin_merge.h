@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,18 +15,28 @@
 
 namespace hotgrid {
 
-struct MergedList {
-  // Sorted by total weight, largest first. Each method has the tests of all repeats. As in Gin's
-  // own lists, the samples equal the weight.
-  std::vector<HotMethod> methods;
-  // How many of the set's methods were left out, by reason.
-  std::map<std::string, uint64_t> left_out;
-  // How many tests were left out of the listed methods because Gin cannot parse their names.
-  uint64_t tests_left_out = 0;
+// What is known of methods besides the lists.
+struct MethodFacts {
+  // Notes the methods of one more repeat's stacks.
+  void Add(const Profile& profile, const Attribution& attribution);
+
+  // By label, why Gin would not find a method in the project's source.
+  std::map<std::string, std::string_view> not_in_source = {};
+  // Takes a label, and returns all of the method's tests in their order. If it is null or returns
+  // nothing, the method has the tests that were sampled in it.
+  std::function<std::optional<std::vector<std::string>>(const std::string&)> exact_tests = {};
 };
 
-// `in_project` gets a method's label, and returns whether the method belongs to the project.
+struct MergedList {
+  // Sorted by total weight, largest first. As in Gin's own lists, the samples equal the weight.
+  std::vector<HotMethod> methods;
+  // The set's other methods, by reason.
+  std::map<std::string_view, std::set<std::string>> left_out;
+  // The tests of the listed methods that were left out, because Gin cannot parse their names.
+  std::set<std::string> tests_left_out;
+};
+
 MergedList MergeForGin(const analysis::Cell& cell, analysis::MethodSet set,
-                       const std::function<bool(const std::string&)>& in_project);
+                       const MethodFacts& facts);
 
 }  // namespace hotgrid

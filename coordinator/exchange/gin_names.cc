@@ -81,6 +81,7 @@ std::string FileOfMergedList(const CellName& cell, std::string_view set) {
 }
 
 bool IsMergedList(std::string_view file_name) {
+  if (file_name.ends_with(FileOfMergedList({}, kLeftOutOfLists))) return true;
   return std::ranges::any_of(analysis::kMethodSets, [&](analysis::MethodSet set) {
     return file_name.ends_with(FileOfMergedList({}, NameOf(set)));
   });

@@ -22,7 +22,9 @@ std::optional<int> RepeatOfFile(std::string_view file_name);
 
 std::string FileOfRepeat(const CellName& cell, int repeat);
 
-// A list that pools the repeats lies beside them, as gson.merged_union.csv.
+// A list that pools the repeats lies beside them, as gson.merged_union.csv. So does the file
+// that names what those lists leave out, with this in place of a set.
+inline constexpr char kLeftOutOfLists[] = "left_out";
 std::string FileOfMergedList(const CellName& cell, std::string_view set);
 bool IsMergedList(std::string_view file_name);
 

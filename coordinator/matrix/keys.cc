@@ -123,6 +123,12 @@ std::map<Section, std::vector<MatrixKey>> MakeKeyTable() {
        {kText}, kNoDefault, kNotInRecipe, kNever},
       {"jmh", "A run of JMH to profile instead of the tests.",
        Maps(kMap, Section::kJmh), kNoDefault, "Workload.jmh", kPublic},
+      {"count_calls",
+       "Count every call of the project's methods, in one more run. By default only for tests.",
+       {kBoolean}, kNoDefault, kNotInRecipe, kPublic, kNotPreviewed},
+      {"warmup",
+       "Leave out the samples that each JVM takes before this age. By default only JMH's warm-up.",
+       {kDuration}, kNoDefault, "Profiler.warmup_ms", kPublic, kNotPreviewed},
   };
   table[Section::kTests] = {
       {"include", "Profile only these tests.",

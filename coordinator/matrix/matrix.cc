@@ -124,6 +124,27 @@ void ReadProjects(const KeyReader& keys, const Yaml& root, Matrix& matrix) {
   }
 }
 
+void CheckWarmups(const Matrix& matrix) {
+  std::vector<bool> has_samples(matrix.projects.size());
+  for (const Cell& cell : matrix.cells) {
+    const Project& project = matrix.projects[cell.project];
+    const ProfilerType& type = ProfilerTypeOf(matrix.profilers[cell.profiler].type);
+    if (type.takes_samples) has_samples[cell.project] = true;
+    if (type.takes_samples && !type.has_times && project.warmup > Duration::zero()) {
+      project.place.Fail(
+          "{0} gives its samples no time, so it cannot leave out this project's `warmup`; add "
+          "{{project: {1}, profiler: {2}}} to `exclude`",
+          type.name, project.name, cell.name.profiler);
+    }
+  }
+  for (const Cell& cell : matrix.cells) {
+    if (const Project& project = matrix.projects[cell.project];
+        project.warmup && !has_samples[cell.project]) {
+      project.place.Fail("`warmup` leaves out samples, and no cell of this project has a profiler");
+    }
+  }
+}
+
 void ReadCounts(const KeyReader& keys, Matrix& matrix) {
   matrix.repeats = keys.Number("repeats");
   if (keys["batch"] != nullptr) matrix.batch = keys.Number("batch");
@@ -169,6 +190,7 @@ Matrix ParseMatrix(std::string text, const fs::path& file) {
   matrix.jvms = ReadJvms(keys);
   ReadProjects(keys, root, matrix);
   matrix.cells = ExpandCells(matrix, metrics, keys);
+  CheckWarmups(matrix);
 
   RecipeSizeLimit size_limit;
   for (const Cell& cell : matrix.cells) {
@@ -209,6 +231,12 @@ proto::Profiler ProfilerSettingsOf(const Matrix& matrix, const Cell& cell) {
   profiler.set_depth(named.depth);
   profiler.set_as_gin(matrix.as_gin && ProfilerTypeOf(named.type).gin_depth != 0);
   profiler.set_library(named.library);
+  if (const Project& project = matrix.projects[cell.project]; project.warmup) {
+    profiler.set_warmup_ms(project.warmup->count());
+  } else {
+    profiler.set_drops_jmh_warmup(WorkloadKindOf(project.recipe.workload()) == WorkloadKind::kJmh &&
+                                  ProfilerTypeOf(named.type).has_times);
+  }
   return profiler;
 }
 

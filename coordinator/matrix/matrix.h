@@ -31,6 +31,9 @@ struct Project {
   std::vector<std::string> packages = {};
   // If empty, any worker may run the project.
   std::string worker = {};
+  bool counts_calls = false;
+  // Absent: only JMH's own warm-up is left out.
+  std::optional<Duration> warmup = {};
   Place place = {};
 };
 

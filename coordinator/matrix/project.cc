@@ -5,6 +5,7 @@
 
 #include "common/profile/java_names.h"
 #include "common/text.h"
+#include "common/workload_kind.h"
 #include "coordinator/matrix/axes.h"
 #include "coordinator/matrix/values.h"
 
@@ -175,6 +176,13 @@ Project ReadProject(const Yaml::Entry& entry, const Matrix& matrix, const proto:
     project.build_jdk_place = jdk->place;
   }
   *project.recipe.mutable_workload() = ReadWorkload(keys, tests);
+  project.counts_calls = keys["count_calls"] != nullptr
+                             ? keys.Boolean("count_calls")
+                             : HasTests(WorkloadKindOf(project.recipe.workload()));
+  if (const Yaml* warmup = keys["warmup"]) {
+    const bool is_zero = ParseDuration(warmup->text) == Duration::zero();
+    project.warmup = is_zero ? Duration::zero() : DurationOf(*warmup);
+  }
   if (const Yaml* env = keys["env"]) ReadEnvironment(*env, project.recipe);
   if (const Yaml* packages = keys["packages"]) {
     for (const Yaml& package : ItemsOf(*packages)) project.packages.push_back(PackageOf(package));

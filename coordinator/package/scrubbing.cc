@@ -198,7 +198,8 @@ Filters FiltersFor(const Secrets& secrets) {
           .source = [](Text text) { return IsGitUrl(text) ? PublicUrl(text) : kWithheld; },
           .commands = [secrets](Text text) { return secrets.Redact(PublicCommands(text)); },
           .remark = [secrets](Text text) { return secrets.PublicRemark(text); },
-          .name = PublicName};
+          .name = PublicName,
+          .thread = [secrets](Text text) { return secrets.PublicThreadName(text); }};
 }
 
 Store ScrubbedCopyOf(const Store& store) {

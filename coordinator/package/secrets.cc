@@ -256,4 +256,20 @@ std::string Secrets::PublicRemark(std::string_view remark) const {
   return kept + (end == 0 ? "" : remark[end] == ' ' ? " " : ": ") + kWithheld;
 }
 
+std::string Secrets::PublicThreadName(std::string_view name) const {
+  constexpr size_t kLongestWord = 24;
+  const auto is_plain = [](std::string_view word) {
+    const std::string_view letters = word.substr(0, word.find_last_not_of("0123456789") + 1);
+    return word.size() <= kLongestWord &&
+           (std::ranges::all_of(letters, [](unsigned char c) { return std::isalpha(c) != 0; }));
+  };
+  size_t end = 0;
+  while (end < name.size()) {
+    const size_t next = std::min(name.find_first_of(" -_#()", end), name.size());
+    if (!is_plain(name.substr(end, next - end))) break;
+    end = next + 1;
+  }
+  return PublicRemark(name.substr(0, end)) + (end < name.size() ? kWithheld : "");
+}
+
 }  // namespace hotgrid::package

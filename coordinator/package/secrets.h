@@ -52,6 +52,10 @@ class Secrets {
   // may quote another program, which may print its environment.
   std::string PublicRemark(std::string_view remark) const;
 
+  // Keeps the plain words and numbers at the start of a thread's name, as in "pool-1-thread-2". The
+  // rest may be a URL, a host, a path or a token.
+  std::string PublicThreadName(std::string_view name) const;
+
   // The values that no packed file may hold, each with what a message calls it.
   const std::map<std::string, std::string>& origins() const { return origins_; }
 

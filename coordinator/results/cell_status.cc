@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include "common/profile/codec.h"
+#include "coordinator/results/counted_calls.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/pins.h"
 
@@ -20,14 +21,17 @@ CellStatus StatusOf(const Store& store, const StoredCell& cell) {
     return {.state = CellState::kUnplanned, .reason = "not in the latest matrix"};
   if (RepeatsDone(cell, cell.planned) == cell.planned) {
     if (MayBeEmpty(cell.recipe->profiler()) || TotalsOf(store, cell.key).attributed.samples > 0) {
-      return {CellState::kDone};
+      const std::optional<Counting> counting = CountingOf(store, cell.key);
+      const bool is_to_count = counting && !counting->is_done && counting->failure.empty();
+      return {.state = CellState::kDone, .reason = is_to_count ? kNotCountedYet : ""};
     }
     return {.state = CellState::kFailed,
             .reason = "no sample is in the project's code; check `packages`"};
   }
 
   using enum AttemptOutcome;
-  const std::vector<StoredAttempt> attempts = AttemptsOf(store, cell.key);
+  std::vector<StoredAttempt> attempts = AttemptsOf(store, cell.key);
+  std::erase_if(attempts, [](const StoredAttempt& one) { return TraitsOf(one.kind).is_optional; });
   const StoredAttempt last = attempts.empty() ? StoredAttempt() : attempts.back();
   const std::optional<JobHolder> holder = JobHolderOf(store, cell.key);
   if (last.outcome == kFailed && last.job_is_over && !holder) {

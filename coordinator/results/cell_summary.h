@@ -8,7 +8,9 @@
 
 #include "coordinator/analysis/agreement.h"
 #include "coordinator/analysis/consistency.h"
+#include "coordinator/analysis/main_tests.h"
 #include "coordinator/results/cell_status.h"
+#include "coordinator/results/counted_calls.h"
 #include "coordinator/results/flame_graphs.h"
 #include "coordinator/results/scores.h"
 #include "coordinator/results/validity.h"
@@ -71,6 +73,8 @@ struct CellDetails {
   std::vector<OverlapBin> overlap_histogram = {};
   size_t repeat_pairs = 0;
   std::vector<FlameGraph> flames = {};
+  analysis::Maybe<CountedCalls> calls = {};
+  analysis::MainTests main_tests = {};
 };
 
 // Also sets the figures of `summary` that need the lists. The result refers to the lists of `side`.

@@ -7,10 +7,11 @@
 #include <string>
 
 #include "coordinator/analysis/cell.h"
+#include "coordinator/results/counted_calls.h"
 #include "coordinator/results/pooled_stacks.h"
 #include "coordinator/store/cells.h"
 
-// The input of `top` and `flame`.
+// The input of `top`, `flame` and `export`.
 
 namespace hotgrid {
 
@@ -25,16 +26,25 @@ struct RankedProfile {
   std::map<std::string, Tally> origins = {};
   // Calls its argument with the stacks of each repeat. Empty if there are no stacks.
   std::function<void(const std::function<void(const Profile&)>&)> for_each_profile = {};
+  // The lists and the stacks have only these samples.
+  Slice slice = {};
+  analysis::Maybe<CountedCalls> calls = analysis::Undefined{"a recording has no calls"};
 };
 
-// The methods of `profile` must have their labels.
-RankedProfile RankRecording(const std::string& name, Metric metric, Profile profile,
-                            const Attribution& attribution);
+// Each throws InputError, with the reason, if the stacks cannot be told apart in that way. `name`
+// is that of their cell or file.
+void RequireThreads(const Profile& profile, const std::string& name);
+void RequireTests(const RankedProfile& profile);
 
-// With an attribution, the cell's stacks are ranked again by it, so it must have stacks. Without
-// one, the stored lists are used. The result keeps the store open.
+// The methods of `profile` must have their labels. Both functions throw InputError for a slice that
+// the stacks cannot give, or that has no sample.
+RankedProfile RankRecording(const std::string& name, Metric metric, Profile profile,
+                            const Attribution& attribution, const Slice& slice);
+
+// With an attribution or a slice, the cell's stacks are ranked again, so it must have stacks.
+// Otherwise the stored lists are used. The result keeps the store open.
 RankedProfile RankCell(const std::shared_ptr<const Store>& store, const StoredCell& cell,
-                       const std::optional<Attribution>& attribution);
+                       const std::optional<Attribution>& attribution, const Slice& slice);
 
 // See PooledStacks for `names`.
 PooledStacks PoolStacks(const RankedProfile& profile, analysis::Names& names);

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "coordinator/results/cell_data.h"
+#include "coordinator/results/counted_calls.h"
 
 namespace hotgrid {
 
@@ -39,6 +40,10 @@ AnalysedProject AnalyseProject(const Store& store, const std::vector<StoredCell>
                               .consistency = ConsistencyOf(lists, settings),
                               .collections = SummariseCollections(store, cell.key)};
     if (IsMeasured(cell)) statistics.disturbed_repeats = DisturbedRepeats(store, cell.key);
+    if (const auto calls = CountedCalls::Of(store, cell); calls && !lists.outcomes.run.empty()) {
+      statistics.tests_found =
+          TestsFoundIn(lists, std::bind_front(&CountedCalls::CallersOf, &*calls));
+    }
     project.statistics.cells.push_back(std::move(statistics));
   }
   for (const analysis::Cell& lists : project.lists) project.sides.emplace_back(lists);

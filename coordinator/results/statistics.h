@@ -22,6 +22,8 @@ struct CellStatistics {
   std::optional<std::vector<DisturbedRepeat>> disturbed_repeats = {};
   // None if the profiler does not record garbage collections.
   std::optional<CollectionSummary> collections = {};
+  // None unless the calls of its tests were counted.
+  std::optional<analysis::Maybe<analysis::TestsFound>> tests_found = {};
 };
 
 struct PairStatistics {

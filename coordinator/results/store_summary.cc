@@ -75,6 +75,7 @@ class StoreSummariser {
     const StoredCell& stored;
     const analysis::Side& side;
     PooledStacks stacks;
+    analysis::MainTests main_tests = {};
   };
 
   LoadedCell LoadStacks(const StoredCell& stored, const analysis::Side& side) {
@@ -84,7 +85,9 @@ class StoreSummariser {
       return cell;
     }
     for (const StoredRepeat& repeat : ReadRepeats(store_, stored.key)) {
-      cell.stacks.Add(ReadProfile(store_, repeat.key).value());
+      const Profile profile = ReadProfile(store_, repeat.key).value();
+      cell.stacks.Add(profile);
+      if (side.cell->outcomes.run.size() > 1) cell.main_tests.Add(profile, stored.attribution);
     }
     return cell;
   }
@@ -107,9 +110,11 @@ class StoreSummariser {
       }
       const size_t i = cells.size();
       cells.push_back(LoadStacks(summary.cell, analysed.sides[i]));
-      const CellDetails details =
+      CellDetails details =
           AnalyseCell(analysed.sides[i], analysed.statistics.cells[i].consistency, cells[i].stacks,
                       settings_.persistence, flame_frames_, summary);
+      details.calls = CountedCalls::Of(store_, summary.cell);
+      details.main_tests = std::move(cells[i].main_tests);
       receiver_.on_cell(summary, &details);
     }
     for (size_t i = 0; i < std::min(pairs.size(), MostDetailedPairs(count)); ++i) {

@@ -4,6 +4,7 @@
 #include "common/profile/codec.h"
 #include "common/profile/profiler_types.h"
 #include "common/text.h"
+#include "coordinator/store/calls.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/pins.h"
 #include "coordinator/store/results.h"
@@ -70,6 +71,7 @@ CellProblems ProblemsOf(const Store& store, const StoredCell& cell) {
     problems.dominant_class_loading = share;
     problems.has_suite_isolation = IsolationOf(store, cell) == "suite";
   }
+  problems.counting_failure = CountingOf(store, cell.key).value_or(Counting()).failure;
   return problems;
 }
 

@@ -37,6 +37,8 @@ struct CellProblems {
   std::vector<DisturbedRepeat> disturbed_repeats = {};
   // The settings of the machine that changed between repeats.
   std::vector<std::string> changed_conditions = {};
+  // Why its counting run failed, if it did.
+  std::string counting_failure = {};
 };
 CellProblems ProblemsOf(const Store& store, const StoredCell& cell);
 

@@ -106,7 +106,8 @@ std::vector<std::string> ApplyMatrix(Store& store, const Matrix& matrix,
       throw InputError("--restart: {} is skipped, so it cannot be measured", cell.name);
     }
     requests.push_back({cell.name, RecipeToRun(store, matrix, cell, sources[cell.project]),
-                        AttributionOf(matrix, cell), skip.empty() ? matrix.repeats : 0, skip});
+                        AttributionOf(matrix, cell), skip.empty() ? matrix.repeats : 0, skip,
+                        skip.empty() && matrix.projects[cell.project].counts_calls});
   }
   std::vector<std::string> changes;
   const auto start_anew = [&](const std::string& name, const char* why) {

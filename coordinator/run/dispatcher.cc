@@ -243,7 +243,8 @@ void Dispatcher::OnCommitted(Session& session, const PlannedJob& job, const prot
   if (!ended.job_over()) return;
   const bool is_of_earlier_run =
       earlier_jobs_.contains(job.id) && event.unix_ms() < started_unix_ms_;
-  if (ended.outcome() == proto::AttemptEnded::OUTCOME_FAILED && !is_of_earlier_run) {
+  if (ended.outcome() == proto::AttemptEnded::OUTCOME_FAILED && !is_of_earlier_run &&
+      !TraitsOf(job.target.kind).is_optional) {
     failures_.AddFailure(job.worker, job.target.cell, planner_.ProjectOf(job.target.cell));
   }
   session.replan_after_events |= ended.outcome() != proto::AttemptEnded::OUTCOME_DONE ||

@@ -20,6 +20,16 @@ RequiredRuns RequiredRunsOf(const StoredCell& cell) {
   return {{cell.key}, cell.planned, cell.repeats};
 }
 
+// One that has failed is not tried again before the next `hotgrid run`.
+RequiredRuns CountingRunOf(RequiredRuns of_cell, const Counting& counting) {
+  of_cell.target.kind = JobKind::kCount;
+  of_cell.wanted = 1;
+  of_cell.stored.clear();
+  if (counting.is_done || counting.has_failed_in_latest_run) of_cell.stored = {1};
+  of_cell.settings_digest += fmt::format(" {}", counting.key);
+  return of_cell;
+}
+
 [[noreturn]] void ThrowBoundWorkerError(const std::string& cell, const std::string& worker,
                                         const std::string& problem) {
   throw InputError(
@@ -64,6 +74,7 @@ std::vector<Group> Planner::Groups(const std::vector<WorkerInfo>& infos,
     for (const PlannedCell& member : members) cells.push_back(member.stored);
     const auto pilot = ResolveForks(store_, matrix_.projects[project].name, cells, failures);
     for (size_t i = 0; i < cells.size(); ++i) members[i].stored.forks = cells[i].forks;
+    if (!pilot) AssignCountingRuns(members, infos, failures);
 
     if (!matrix_.fleet.by_cell) {
       AddGroups(members, pilot, infos, failures, groups);
@@ -72,6 +83,29 @@ std::vector<Group> Planner::Groups(const std::vector<WorkerInfo>& infos,
     for (const PlannedCell& member : members) AddGroups({member}, pilot, infos, failures, groups);
   }
   return groups;
+}
+
+// Each goes to the first of its cells that has failed least, and whose worker can be used.
+void Planner::AssignCountingRuns(std::vector<PlannedCell>& members,
+                                 const std::vector<WorkerInfo>& infos,
+                                 const FailureHistory& failures) const {
+  const auto failures_of = [&](const PlannedCell& m) {
+    return failures.FailedOn(m.stored.key).size();
+  };
+  std::map<CountingKey, PlannedCell*> owners;
+  for (PlannedCell& member : members) {
+    if (member.location &&
+        (excluded_workers_.contains(member.location->worker) ||
+         std::ranges::count(infos, member.location->worker, &WorkerInfo::worker) == 0)) {
+      continue;
+    }
+    const std::optional<Counting> counting = CountingOf(store_, member.stored.key);
+    if (!counting) continue;
+    PlannedCell*& owner = owners[counting->key];
+    if (owner != nullptr && failures_of(*owner) <= failures_of(member)) continue;
+    if (owner != nullptr) owner->counting.reset();
+    (owner = &member)->counting = counting;
+  }
 }
 
 // One group, and another for each cell that an earlier `placement: cell` left on another worker.
@@ -85,7 +119,8 @@ void Planner::AddGroups(const std::vector<PlannedCell>& members,
                                   ? first->location->worker
                                   : matrix_.projects[members.front().planned->project].worker};
   std::vector<const Cell*> cells;
-  for (const auto& [planned, stored, location] : members) {
+  std::vector<RequiredRuns> counting_runs;
+  for (const auto& [planned, stored, location, counting] : members) {
     cells.push_back(planned);
     job_inputs_[stored.key] = {planned, stored.forks, *stored.recipe,
                                first != members.end() ? first->location->node : ""};
@@ -97,11 +132,15 @@ void Planner::AddGroups(const std::vector<PlannedCell>& members,
     need.name = stored.name;
     need.failed_on = failures.FailedOn(stored.key);
     if (location && location->worker != group.bound_worker) {
-      groups.push_back({{std::move(need)}, location->worker});
+      groups.push_back({{need}, location->worker});
+      if (counting) groups.back().needs.push_back(CountingRunOf(need, *counting));
     } else {
-      group.needs.push_back(std::move(need));
+      group.needs.push_back(need);
+      if (counting) counting_runs.push_back(CountingRunOf(need, *counting));
     }
   }
+  // They come last, so that their cells' tests are pinned by then.
+  std::ranges::move(counting_runs, std::back_inserter(group.needs));
   if (group.bound_worker.empty()) group.eligible_workers = EligibleWorkers(cells, infos);
   groups.push_back(std::move(group));
 }
@@ -133,7 +172,7 @@ void Planner::CheckPlacements(const std::vector<WorkerInfo>& infos) {
   for (const Group& group : Groups(infos, {})) {
     const auto info = std::ranges::find(infos, group.bound_worker, &WorkerInfo::worker);
     for (const RequiredRuns& need : group.needs) {
-      if (MissingRepeats(need) == 0) continue;
+      if (MissingRepeats(need) == 0 || TraitsOf(need.target.kind).is_optional) continue;
       unfinished.insert(need.target.cell);
       const Cell& cell = *job_inputs_.at(need.target.cell).planned;
       const std::string& pin = matrix_.projects[cell.project].worker;
@@ -231,6 +270,7 @@ Planner::Submission Planner::SubmissionOf(const PlannedJob& planned) const {
   const JobKindTraits traits = TraitsOf(planned.target.kind);
   job.set_forks(traits.pools_forks ? cell.forks : 1);
   if (!traits.makes_repeats) job.set_keep_recordings(false);
+  if (traits.is_optional) job.mutable_recipe()->set_reboot(false);
   return {std::move(job), sources_[cell.planned->project].archive};
 }
 

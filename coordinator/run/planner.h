@@ -10,6 +10,7 @@
 #include "coordinator/run/worker_info.h"
 #include "coordinator/schedule/failure_history.h"
 #include "coordinator/schedule/schedule.h"
+#include "coordinator/store/calls.h"
 
 namespace hotgrid {
 
@@ -58,6 +59,8 @@ class Planner {
     const Cell* planned;
     StoredCell stored;
     std::optional<RepeatLocation> location;
+    // The counting run that its jobs are to make, for all cells that share it.
+    std::optional<Counting> counting = {};
   };
   // What a job needs to know of its cell.
   struct JobInputs {
@@ -68,6 +71,8 @@ class Planner {
   };
 
   std::vector<std::vector<PlannedCell>> PlannedCellsByProject() const;
+  void AssignCountingRuns(std::vector<PlannedCell>& members, const std::vector<WorkerInfo>& infos,
+                          const FailureHistory& failures) const;
   void AddGroups(const std::vector<PlannedCell>& members, const std::optional<RequiredRuns>& pilot,
                  const std::vector<WorkerInfo>& infos, const FailureHistory& failures,
                  std::vector<Group>& groups);

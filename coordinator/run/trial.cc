@@ -51,6 +51,7 @@ class TrialRecorder {
         if (event.ended().outcome() == proto::AttemptEnded::OUTCOME_WITHDRAWN) return;
         trial_.cause = event.ended().cause();
         return trial_.slow_test.clear();
+      case proto::Event::kCalls:
       case proto::Event::WHAT_NOT_SET:
         return;
     }

@@ -6,6 +6,7 @@
 #include "common/profile/profiler_types.h"
 #include "common/text.h"
 #include "coordinator/matrix/recipe_fields.h"
+#include "coordinator/store/calls.h"
 #include "coordinator/store/cells.sql.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/results.h"
@@ -75,6 +76,7 @@ void PlanCell(Store& store, const CellRequest& request, std::vector<std::string>
                          RevisionOf(request.recipe.project().source()), request.recipe.forks());
   db.Execute(sql::kPlanCell, key, request.repeats, request.skip_reason,
              Blob{ToMessage(request.attribution).SerializeAsString()});
+  PlanCounting(store, key, request);
   if (wanted && !wanted->repeats.empty() && wanted->attribution != request.attribution) {
     RecomputeLists(store, key, request.attribution);
     changes.push_back(fmt::format("{}: recomputed {} from their stacks for the new attribution",
@@ -160,6 +162,7 @@ CellKey StartAnew(Store& store, CellKey key) {
   store.Transaction([&] {
     store.db().Execute(sql::kSetVersionStatus, key, "abandoned");
     successor = store.db().Insert(sql::kCopyCell, key);
+    RestartCounting(store, successor);
   });
   return successor;
 }

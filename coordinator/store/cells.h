@@ -71,6 +71,7 @@ struct CellRequest {
   Attribution attribution;
   uint32_t repeats = 0;
   std::string skip_reason = {};
+  bool counts_calls = false;
 };
 
 // Makes the requested versions current and planned, and all other cells unplanned. Recomputes lists
@@ -79,7 +80,7 @@ struct CellRequest {
 std::vector<std::string> PlanCells(Store& store, const std::vector<CellRequest>& requests);
 
 // Replaces a current cell by an empty version with the same recipe and no pins, and returns its
-// key. The old results stay in the file, but are never used again.
+// key. Its calls are counted again too. The old results stay in the file, but are never used again.
 CellKey StartAnew(Store& store, CellKey key);
 
 // Returns whether the cell did not have this warning yet.

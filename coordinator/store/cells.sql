@@ -23,8 +23,9 @@ SELECT number FROM repeat WHERE cell_id = ?1 ORDER BY number;
 INSERT INTO cell (name, fingerprint, recipe, revision, forks) VALUES (?1, ?2, ?3, ?4, nullif(?5, 0));
 
 -- name: CopyCell
-INSERT INTO cell (name, planned, fingerprint, recipe, revision, forks, attribution)
-SELECT name, planned, fingerprint, recipe, revision, forks, attribution FROM cell WHERE id = ?1;
+INSERT INTO cell (name, planned, fingerprint, recipe, revision, forks, attribution, counting_id)
+SELECT name, planned, fingerprint, recipe, revision, forks, attribution, counting_id
+FROM cell WHERE id = ?1;
 
 -- name: SetVersionStatus
 UPDATE cell SET standing = ?2 WHERE id = ?1;

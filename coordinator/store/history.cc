@@ -11,15 +11,16 @@ namespace hotgrid {
 std::vector<StoredAttempt> AttemptsOf(const Store& store, CellKey cell) {
   using std::string;
   std::vector<StoredAttempt> attempts;
-  for (const auto& [key, number, worker, started, phase, outcome, cause, job_is_over] :
-       store.db().Rows<int64_t, uint32_t, string, int64_t, string, string, string, bool>(
+  for (const auto& [key, number, worker, started, phase, outcome, cause, job_is_over, kind] :
+       store.db().Rows<int64_t, uint32_t, string, int64_t, string, string, string, bool, int64_t>(
            sql::kAttemptsOfCell, cell)) {
     const std::optional<AttemptOutcome> known = AttemptOutcomeNamed(outcome);
     if (!known) {
       throw InputError("{} is damaged: an attempt has the outcome \"{}\"", store.path().native(),
                        outcome);
     }
-    attempts.push_back({key, number, worker, started, phase, *known, cause, job_is_over});
+    attempts.push_back(
+        {key, number, worker, started, phase, *known, cause, job_is_over, JobKindFromNumber(kind)});
   }
   return attempts;
 }

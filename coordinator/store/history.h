@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/duration.h"
+#include "common/job_kind.h"
 #include "coordinator/model/attempt_outcome.h"
 #include "coordinator/store/cells.h"
 
@@ -23,6 +24,7 @@ struct StoredAttempt {
   AttemptOutcome outcome = AttemptOutcome::kDone;
   std::string cause;
   bool job_is_over = false;
+  JobKind kind = JobKind::kMeasure;
 };
 
 // Oldest first.

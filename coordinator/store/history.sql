@@ -1,5 +1,5 @@
 -- name: AttemptsOfCell
-SELECT a.id, a.number, j.worker, a.started_ms, a.phase, a.outcome, a.cause, j.is_over
+SELECT a.id, a.number, j.worker, a.started_ms, a.phase, a.outcome, a.cause, j.is_over, j.is_pilot
 FROM attempt a JOIN job j ON j.id = a.job_id
 WHERE a.cell_id = ?1 ORDER BY a.number;
 

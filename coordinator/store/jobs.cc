@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/profile/codec.h"
 #include "common/text.h"
+#include "coordinator/store/calls.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/jobs.sql.h"
 #include "coordinator/store/pins.h"
@@ -82,6 +83,8 @@ class EventWriter {
         return PinTests(store_, cell_, event_.tests_fixed());
       case proto::Event::kRepeat:
         return WriteRepeat(event_.repeat());
+      case proto::Event::kCalls:
+        return AddCalls(store_, event_.job(), event_.calls());
       case proto::Event::kEnded:
         return WriteEnd(event_.ended());
       case proto::Event::kWarning:
@@ -105,6 +108,8 @@ class EventWriter {
         return;
       case JobKind::kPilot:
         return AddPilotRun(store_, cell_, repeat);
+      case JobKind::kCount:
+        throw Error("the worker sent a repeat for a counting job; use one version of hotgrid");
     }
   }
 
@@ -116,6 +121,9 @@ class EventWriter {
       db_.Execute(sql::kEndJob, event_.job());
       // An earlier attempt's end may be missing, after a restored backup or a damaged queue.
       db_.Execute(sql::kInterruptAttemptsOfJob, event_.job());
+      if (kind_ == JobKind::kCount && ended.outcome() == proto::AttemptEnded::OUTCOME_FAILED) {
+        FailCounting(store_, event_.job(), ended.cause());
+      }
     }
     if (ended.has_bad_test() && db_.Value<bool>(sql::kIsCurrent, cell_).value()) {
       StartAnewWithout(store_, cell_, ended.bad_test());

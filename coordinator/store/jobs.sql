@@ -12,8 +12,10 @@ INSERT OR REPLACE INTO worker_note (worker, note) VALUES (?1, ?2);
 
 -- name: AddJob
 -- The column is_pilot holds the number of the JobKind.
-INSERT INTO job (token, run_id, cell_id, worker, ran_on, repeats, is_pilot, terms, goes_alone)
-VALUES (?1, (SELECT max(id) FROM run), ?2, ?3, ?3, ?4, ?5, ?6, ?7);
+INSERT INTO job (token, run_id, cell_id, worker, ran_on, repeats, is_pilot, terms, goes_alone,
+                 counting_id)
+VALUES (?1, (SELECT max(id) FROM run), ?2, ?3, ?3, ?4, ?5, ?6, ?7,
+        (SELECT counting_id FROM cell WHERE id = ?2));
 
 -- name: OpenJobs
 SELECT token, cell_id, worker, repeats, is_pilot, terms, last_event > 0

@@ -24,3 +24,33 @@ CREATE TABLE thread_time (
   has_virtual_threads INTEGER NOT NULL,
   remnants_ns         INTEGER NOT NULL
 );
+
+CREATE TABLE counting (
+  id            INTEGER PRIMARY KEY,
+  fingerprint   TEXT UNIQUE,
+  seconds       REAL,
+  failure       TEXT,
+  failed_in_run INTEGER REFERENCES run
+);
+
+CREATE TABLE counted_test (
+  counting_id INTEGER NOT NULL REFERENCES counting,
+  number      INTEGER NOT NULL,
+  test_id     INTEGER NOT NULL REFERENCES name,
+  seconds     REAL,
+  failed      INTEGER NOT NULL,
+  PRIMARY KEY (counting_id, number)
+) WITHOUT ROWID;
+
+CREATE TABLE counted_method (
+  counting_id   INTEGER NOT NULL REFERENCES counting,
+  method_id     INTEGER NOT NULL REFERENCES name,
+  calls         INTEGER NOT NULL,
+  outside_tests INTEGER NOT NULL,
+  tests         TEXT NOT NULL,
+  assumed       TEXT NOT NULL,
+  UNIQUE (counting_id, method_id)
+);
+
+ALTER TABLE cell ADD COLUMN counting_id INTEGER REFERENCES counting;
+ALTER TABLE job ADD COLUMN counting_id INTEGER REFERENCES counting;

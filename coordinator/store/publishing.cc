@@ -7,6 +7,7 @@
 #include <array>
 
 #include "common/digest.h"
+#include "common/profile/codec.h"
 #include "common/text.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/message_texts.h"
@@ -19,14 +20,17 @@ namespace {
 
 // A table that is in neither list stays empty.
 constexpr std::array kTablesOfResults = {
-    "pilot_run",  "repeat", "hot_method",   "hot_method_test", "dropped", "stacks",
-    "collection", "score",  "repeat_noise", "failed_test",     "origin",  "thread_time"};
-constexpr std::array<std::pair<const char*, const char*>, 12> kFilteredTables = {{
+    "pilot_run",    "repeat",         "hot_method", "hot_method_test", "dropped",
+    "counted_test", "counted_method", "collection", "score",           "repeat_noise",
+    "failed_test",  "origin",         "thread_time"};
+constexpr std::array<std::pair<const char*, const char*>, 14> kFilteredTables = {{
     {"experiment", sql::kPublicExperiment},
     {"run", sql::kPublicRuns},
     {"pinned_ref", sql::kPublicRefs},
     {"name", sql::kPublicNames},
     {"cell", sql::kPublicCells},
+    {"counting", sql::kPublicCountings},
+    {"stacks", sql::kPublicStacks},
     {"left_out_test", sql::kPublicLeftOutTests},
     {"warning", sql::kPublicWarnings},
     {"job", sql::kPublicJobs},
@@ -111,6 +115,11 @@ void DefineFilters(Database& db, const Filters& filters) {
   DefineFilter(db, "public_digest", SqlType::kText, DigestOf);
   DefineFilter(db, "public_host", SqlType::kText, PublicHost);
   DefineFilter(db, "public_name", SqlType::kText, filters.name);
+  DefineFilter(
+      db, "public_stacks", SqlType::kBlob, [&db, filter = filters.thread](const auto& bytes) {
+        return db.Decode([&](const auto& profile) { return RenameThreads(profile, filter); }, bytes,
+                         "the stacks of a repeat");
+      });
   DefineFilter(db, "public_setup", SqlType::kBlob,
                std::bind_front(PublicMessage<proto::Setup>, filters));
   DefineFilter(db, "public_tests", SqlType::kBlob,

@@ -34,6 +34,8 @@ struct Filters {
   Filter remark;
   // A name that is public, unless a user has put a secret into it.
   Filter name;
+  // The name of a thread, which a program may make of anything that it knows.
+  Filter thread;
 };
 
 // Copies the store's rows into a new file one by one, so that no deleted data can get there. Only

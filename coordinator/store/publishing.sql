@@ -45,7 +45,8 @@ SELECT min(id) AS id, text FROM (
       THEN iif(public_name(text) = text, text, public_name(text) || ' #' || id)
     WHEN id IN (SELECT method_id FROM hot_method UNION SELECT test_id FROM hot_method_test
                 UNION SELECT test_id FROM failed_test UNION SELECT collector_id FROM collection
-                UNION SELECT cause_id FROM collection) THEN text
+                UNION SELECT cause_id FROM collection UNION SELECT test_id FROM counted_test
+                UNION SELECT method_id FROM counted_method) THEN text
     END AS text
   FROM name)
 WHERE text IS NOT NULL GROUP BY 2 ORDER BY 1;
@@ -54,8 +55,15 @@ WHERE text IS NOT NULL GROUP BY 2 ORDER BY 1;
 -- The fingerprint of the real recipe would let anyone test a guess at a secret in it.
 SELECT id, name, standing, unit, planned, public_remark(skip_reason) AS skip_reason,
        public_digest(public_recipe(recipe)) AS fingerprint, public_recipe(recipe) AS recipe,
-       revision, forks, public_attribution(attribution) AS attribution, public_tests(tests) AS tests
+       revision, forks, public_attribution(attribution) AS attribution, public_tests(tests) AS tests,
+       counting_id
 FROM cell ORDER BY id;
+
+-- name: PublicCountings
+SELECT id, seconds, public_remark(failure) AS failure, failed_in_run FROM counting ORDER BY id;
+
+-- name: PublicStacks
+SELECT repeat_id, public_stacks(profile) AS profile FROM stacks ORDER BY repeat_id;
 
 -- name: PublicLeftOutTests
 SELECT cell_id, test, public_remark(reason) AS reason FROM left_out_test ORDER BY rowid;
@@ -71,7 +79,7 @@ WITH alias AS MATERIALIZED (
   SELECT name, iif(name = 'local', name, 'worker-' || row_number() OVER (ORDER BY min(id), name)) AS alias
   FROM (SELECT id, worker AS name FROM job UNION SELECT id, ran_on FROM job) GROUP BY name)
 SELECT id, 'job-' || id AS token, run_id, cell_id, now.alias AS worker, was.alias AS ran_on, repeats,
-       is_pilot, '' AS terms, goes_alone, last_event, 1 AS is_over
+       is_pilot, '' AS terms, goes_alone, last_event, 1 AS is_over, counting_id
 FROM job JOIN alias now ON now.name = job.worker JOIN alias was ON was.name = job.ran_on ORDER BY id;
 
 -- name: PublicAttempts

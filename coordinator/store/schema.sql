@@ -51,7 +51,8 @@ CREATE TABLE cell (
   revision    TEXT,                        -- the commit, or 'snapshot:' and a digest
   forks       INTEGER,                     -- null until a pilot has chosen
   attribution BLOB,                        -- proto.Attribution, which its lists follow
-  tests       BLOB                         -- proto.TestList
+  tests       BLOB,                        -- proto.TestList
+  counting_id INTEGER REFERENCES counting  -- null without `count_calls`
 );
 CREATE UNIQUE INDEX current_cell ON cell (name) WHERE standing = 'current';
 CREATE INDEX cell_by_fingerprint ON cell (name, fingerprint);
@@ -85,6 +86,36 @@ CREATE TABLE pilot_run (
   UNIQUE (cell_id, number)
 );
 
+-- The one counting run that a project's cells on one JDK share.
+CREATE TABLE counting (
+  id            INTEGER PRIMARY KEY,
+  fingerprint   TEXT UNIQUE,              -- null once one of its cells has started anew
+  seconds       REAL,                     -- null until it has its calls
+  failure       TEXT,
+  failed_in_run INTEGER REFERENCES run
+);
+
+CREATE TABLE counted_test (
+  counting_id INTEGER NOT NULL REFERENCES counting,
+  number      INTEGER NOT NULL,           -- from 0, in the order in which they ran
+  test_id     INTEGER NOT NULL REFERENCES name,
+  seconds     REAL,
+  failed      INTEGER NOT NULL,
+  PRIMARY KEY (counting_id, number)
+) WITHOUT ROWID;
+
+-- A row for each pair of a method and a test would be most of a store. So a method has two JSON
+-- objects, whose values are lists of tests' numbers, with [first, last] for a range.
+CREATE TABLE counted_method (
+  counting_id   INTEGER NOT NULL REFERENCES counting,
+  method_id     INTEGER NOT NULL REFERENCES name,
+  calls         INTEGER NOT NULL,
+  outside_tests INTEGER NOT NULL,         -- the part of `calls` that no test made
+  tests         TEXT NOT NULL,            -- by the number of calls that each made
+  assumed       TEXT NOT NULL,            -- by proto.Calls.Assumption.Reason
+  UNIQUE (counting_id, method_id)
+);
+
 CREATE TABLE job (
   id         INTEGER PRIMARY KEY,
   token      TEXT NOT NULL UNIQUE,        -- proto.Job.id
@@ -97,7 +128,8 @@ CREATE TABLE job (
   terms      TEXT NOT NULL,               -- a digest of its timeouts and the like
   goes_alone INTEGER NOT NULL,            -- it does not stop with the coordinator
   last_event INTEGER NOT NULL DEFAULT 0,  -- an event up to this one is a duplicate
-  is_over    INTEGER NOT NULL DEFAULT 0
+  is_over    INTEGER NOT NULL DEFAULT 0,
+  counting_id INTEGER REFERENCES counting -- its cell's, when the job was added
 );
 CREATE INDEX open_job_of_cell ON job (cell_id) WHERE NOT is_over;
 CREATE INDEX open_job_of_worker ON job (worker) WHERE NOT is_over;

@@ -34,9 +34,51 @@ JOIN name method ON method.id = h.method_id
 JOIN name test ON test.id = t.test_id
 WHERE c.standing = 'current';
 
+CREATE VIEW method_calls AS
+SELECT c.name AS cell, method.text AS method, test.text AS test, CAST(g.key AS INTEGER) AS calls
+FROM cell c
+JOIN counted_method m ON m.counting_id = c.counting_id
+JOIN name method ON method.id = m.method_id
+CROSS JOIN json_each(m.tests) g
+CROSS JOIN json_each(g.value) r
+CROSS JOIN counted_test t ON t.counting_id = m.counting_id
+  AND t.number BETWEEN coalesce(r.atom, json_extract(r.value, '$[0]'))
+                   AND coalesce(r.atom, json_extract(r.value, '$[1]'))
+JOIN name test ON test.id = t.test_id
+WHERE c.standing = 'current'
+UNION ALL
+SELECT c.name, method.text, NULL, m.outside_tests
+FROM cell c
+JOIN counted_method m ON m.counting_id = c.counting_id
+JOIN name method ON method.id = m.method_id
+WHERE c.standing = 'current' AND m.outside_tests > 0;
+
+CREATE VIEW assumed_tests AS
+SELECT c.name AS cell, method.text AS method, test.text AS test,
+       CASE g.key WHEN '1' THEN 'set-up' WHEN '2' THEN 'static initialiser' WHEN '3' THEN 'thread'
+                  WHEN '4' THEN 'same JVM' END AS reason
+FROM cell c
+JOIN counted_method m ON m.counting_id = c.counting_id
+JOIN name method ON method.id = m.method_id
+CROSS JOIN json_each(m.assumed) g
+CROSS JOIN json_each(g.value) r
+CROSS JOIN counted_test t ON t.counting_id = m.counting_id
+  AND t.number BETWEEN coalesce(r.atom, json_extract(r.value, '$[0]'))
+                   AND coalesce(r.atom, json_extract(r.value, '$[1]'))
+JOIN name test ON test.id = t.test_id
+WHERE c.standing = 'current';
+
+CREATE VIEW test_times AS
+SELECT c.name AS cell, test.text AS test, t.seconds, t.failed
+FROM cell c
+JOIN counted_test t ON t.counting_id = c.counting_id
+JOIN name test ON test.id = t.test_id
+WHERE c.standing = 'current';
+
 CREATE VIEW attempts AS
 SELECT c.name AS cell, a.number AS attempt, j.ran_on AS worker, a.phase, a.outcome, a.cause, j.id AS job,
-       strftime('%Y-%m-%dT%H:%M:%fZ', a.started_ms / 1000.0, 'unixepoch') AS started_at
+       strftime('%Y-%m-%dT%H:%M:%fZ', a.started_ms / 1000.0, 'unixepoch') AS started_at,
+       CASE j.is_pilot WHEN 0 THEN 'measure' WHEN 1 THEN 'pilot' WHEN 2 THEN 'count' END AS kind
 FROM cell c
 JOIN attempt a ON a.cell_id = c.id
 JOIN job j ON j.id = a.job_id

@@ -119,7 +119,7 @@ TEST_F(Profiling, JmhsForksAreProfiledAndTheirScoresStored) {
   EXPECT_THAT(Shell("hotgrid plan tiered-scaling.yaml").output,
               HasSubstr("stencil/none/default/cpu/tier3"));
   Run(R"(projects:
-  s: {source: stencil, jmh: {jar: target/benchmarks.jar, args: -f 1 -wi 0 -i 3 -r 100ms}}
+  s: {source: stencil, jmh: {jar: target/benchmarks.jar, args: -f 1 -wi 3 -w 200ms -i 3 -r 100ms}}
 profilers: async
 jvms: {tier3: [-XX:TieredStopAtLevel=3]}
 repeats: 1)");
@@ -131,6 +131,10 @@ repeats: 1)");
       << "JMH's own JVM is not profiled";
   EXPECT_THAT(Query("SELECT method FROM hot_methods WHERE rank <= 2"),
               Contains("stencil.Heat.sweep()"));
+  EXPECT_THAT(
+      Query(
+          "SELECT d.weight > r.weight FROM dropped_samples d, repeats r WHERE reason = 'warm-up'"),
+      ElementsAre("1"));
   EXPECT_THAT(Shell("hotgrid logs s/async/default/cpu/tier3").output,
               ::testing::ContainsRegex("Picked up _JAVA_OPTIONS: .*-XX:TieredStopAtLevel=3"));
 }

@@ -34,8 +34,8 @@ TEST_F(Running, TheSampleProjectFillsEveryView) {
               Each(AllOf(StartsWith("shop."), Not(HasSubstr("Test")))));
   EXPECT_THAT(Query("SELECT DISTINCT test FROM method_tests WHERE method LIKE '%.PickRoute.%'"),
               AllOf(Not(IsEmpty()), Each(StartsWith("shop.warehouse.PickRouteTest."))));
-  EXPECT_THAT(Query("SELECT attempt, phase, outcome FROM attempts"),
-              ElementsAre("1|profile|done", "1|profile|done"));
+  EXPECT_THAT(Query("SELECT attempt, phase, outcome FROM attempts ORDER BY 1"),
+              ElementsAre("1|profile|done", "1|profile|done", "2|count|done"));
   EXPECT_THAT(Query("SELECT command FROM provenance WHERE cell LIKE '%cpu' AND repeat = 1"),
               ElementsAre(HasSubstr("-XX:+DebugNonSafepoints")));
 

@@ -18,7 +18,8 @@ class Truth : public Lab {
 TEST_F(Truth, TimeGoesToWhatSpentItAndTheTestsAreUndisturbed) {
   CopyIn("tests/fixtures/maven-delicate");
   const Captured run =
-      Run("projects: {p: {source: maven-delicate}}\nrepeats: 1\nprofilers: [async, jfr]");
+      Run("projects: {p: {source: maven-delicate, count_calls: false}}\nrepeats: 1\nprofilers: "
+          "[async, jfr]");
   EXPECT_THAT(Query("SELECT * FROM failed_tests"), IsEmpty());
   EXPECT_THAT(run.errors, HasSubstr("1 test left out"));
   EXPECT_THAT(Query("SELECT DISTINCT method FROM hot_methods WHERE rank = 1"),
@@ -48,7 +49,8 @@ TEST_F(Truth, TimeGoesToWhatSpentItAndTheTestsAreUndisturbed) {
 
 TEST_F(Truth, TheBuildsPropertiesAlsoComeFirstUnderTheBuildTool) {
   CopyIn("tests/fixtures/maven-delicate");
-  Run("projects: {p: {source: maven-delicate, tests: {include: ['*Properties', '*Thread']}}}\n"
+  Run("projects: {p: {source: maven-delicate, count_calls: false, tests: {include: ['*Properties', "
+      "'*Thread']}}}\n"
       "repeats: 1\nprofilers: jfr\nlauncher: build-tool");
   EXPECT_THAT(Query("SELECT * FROM failed_tests"), IsEmpty());
 }

@@ -1,6 +1,7 @@
 #include "tests/simulation/simulated_worker.h"
 
 #include <gtest/gtest.h>
+#include "common/job_kind.h"
 
 #include <algorithm>
 
@@ -71,6 +72,8 @@ std::optional<Ended> SimulatedWorker::RunAttempt(const AttemptContext& context) 
     return AttemptEnd(Ended::OUTCOME_DONE, "", true);
   } else if (is_broken_ || faults_.Inject("failed attempt", 20)) {
     return AttemptEnd(Ended::OUTCOME_FAILED, "made up", false);
+  } else if (KindOf(context.job) == JobKind::kCount) {
+    context.reporter.Record(testing::CallsEvent(), {});
   } else {
     Measure(context);
   }

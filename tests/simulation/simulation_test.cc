@@ -148,6 +148,11 @@ class World {
                     "SELECT cell FROM provenance GROUP BY {} HAVING min(machine) != max(machine)",
                     matrix_.fleet.by_cell ? "cell" : "substr(cell, 1, 2)")),
                 IsEmpty());
+    // A cell has its calls once, unless its counting run has failed.
+    EXPECT_THAT(
+        query("SELECT name FROM cell c JOIN counting n ON n.id = counting_id WHERE failure IS "
+              "NULL AND 3 IS NOT (SELECT sum(calls) FROM method_calls WHERE cell = c.name)"),
+        IsEmpty());
     EXPECT_THAT(query("SELECT cell FROM attempts WHERE outcome = 'running'"), IsEmpty());
   }
 
@@ -348,9 +353,14 @@ class World {
     size_t repeats = 0;
     for (const StoredCell& cell : CurrentCells(study.run->store)) repeats += cell.repeats.size();
     const bool has_all_repeats = repeats == matrix_.cells.size() * matrix_.repeats;
-    study.is_complete = has_all_repeats && OpenJobs(study.run->store).empty();
+    const auto is_to_count = [&](const StoredCell& cell) {
+      const Counting counting = CountingOf(study.run->store, cell.key).value();
+      return !counting.is_done && counting.failure.empty();
+    };
+    const bool is_counted = std::ranges::none_of(CurrentCells(study.run->store), is_to_count);
+    study.is_complete = has_all_repeats && is_counted && OpenJobs(study.run->store).empty();
     const auto& injected = faults_.injected();
-    EXPECT_TRUE(has_all_repeats || injected.contains("failed attempt") ||
+    EXPECT_TRUE((has_all_repeats && is_counted) || injected.contains("failed attempt") ||
                 injected.contains("broken worker") ||
                 injected.contains("crash in a change to the spool"))
         << "a run ended early:\n"

@@ -31,6 +31,16 @@ proto::Event RepeatEvent(uint32_t number) {
   return event;
 }
 
+proto::Event CallsEvent() {
+  proto::Event event;
+  event.mutable_calls()->add_tests()->set_name("T.t");
+  proto::Calls::Method& method = *event.mutable_calls()->add_methods();
+  method.set_label("shop.A.a()");
+  method.add_counts()->set_calls(3);
+  method.mutable_counts(0)->add_tests();
+  return event;
+}
+
 proto::Event EndEvent(proto::AttemptEnded::Outcome outcome, bool job_over) {
   proto::Event event;
   event.mutable_ended()->set_outcome(outcome);

@@ -15,6 +15,8 @@ Profile SmallProfile();
 
 proto::Event PhaseEvent(const std::string& phase);
 proto::Event RepeatEvent(uint32_t number);
+// The test "T.t" calls shop.A.a() 3 times.
+proto::Event CallsEvent();
 proto::Event EndEvent(proto::AttemptEnded::Outcome outcome, bool job_over);
 
 }  // namespace hotgrid::testing

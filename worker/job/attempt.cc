@@ -15,6 +15,7 @@
 #include "worker/job/jvm_settings.h"
 #include "worker/job/setup_check.h"
 #include "worker/profilers/probe.h"
+#include "worker/profilers/warmup.h"
 #include "worker/project/checkout.h"
 #include "worker/project/jdks.h"
 #include "worker/queue/attempt_end.h"
@@ -80,6 +81,8 @@ class Attempt {
       case JobKind::kPilot:
         // A single run is often too short for any sample.
         return ProfileRuns(*workload, /*requires_samples=*/false);
+      case JobKind::kCount:
+        return CountCalls(*workload);
     }
   }
 
@@ -204,6 +207,16 @@ class Attempt {
     }
   }
 
+  void CountCalls(Workload& workload) {
+    if (job_.repeats().empty()) return;
+    const proto::TestList tests = PinTests(workload);
+    EnterPhase("count");
+    proto::Event event;
+    *event.mutable_calls() =
+        RunWithoutSuspension("the counting run", [&] { return workload.CountCalls(tests); });
+    reporter_.Record(std::move(event), {});
+  }
+
   // Returns the cell's tests. Its first job finds them, in the phase test.
   proto::TestList PinTests(Workload& workload) {
     if (!HasTests(workload_kind()) || job_.pins().has_tests()) return job_.pins().tests();
@@ -289,9 +302,10 @@ class Attempt {
     if (MayBeEmpty(job_.recipe().profiler())) return;
     if (CreditsAnyMethod(profile, FromMessage(job_.attribution()))) return;
     const std::string cause = fmt::format(
-        "repeat {} has no project samples among its {}; check `packages`, or give the workload "
+        "repeat {} has no project samples among its {}; check `packages`{}, or give the workload "
         "more to do, as `forks` does",
-        number, Count(profile.Total().samples, "sample"));
+        number, Count(profile.Total().samples, "sample"),
+        profile.dropped.contains(kWarmup) ? " and `warmup`" : "");
     // If an earlier repeat had samples, a retry may have some too.
     if (pinned_) throw Error("{}", cause);
     throw InputError("{}", cause);

@@ -109,8 +109,10 @@ Profiler::StartOptions PrepareAsync(const ProfilerSetup& setup) {
 std::vector<Profiler::File> AsyncFiles(const ProfilerSetup& setup,
                                        const std::stop_token& /*stop*/) {
   std::vector<Profiler::File> files = FilesByPid(setup.folder, "async-");
-  for (const fs::path& path : ListFolder(setup.folder)) {
-    if (path.filename().native().starts_with("later")) files.push_back({path, {}});
+  for (int step = 1; step <= kMaxBackOffs; ++step) {
+    for (const Profiler::File& later : FilesByPid(setup.folder, fmt::format("later{}-", step))) {
+      files.push_back({later.path, {}, later.pids.front()});
+    }
   }
   return files;
 }

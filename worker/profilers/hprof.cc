@@ -17,9 +17,9 @@ Profiler::StartOptions PrepareHprof(const ProfilerSetup& setup) {
   const std::string what =
       cpu ? fmt::format("cpu=samples,interval={}", setup.settings.interval_ms()) : "heap=sites";
   // Any other cutoff drops sites by their live bytes, however much they allocated.
-  std::vector<std::string> options = {
-      fmt::format("-agentlib:hprof={},depth={},lineno=y,cutoff=0,verbose=n,force=n,file={}", what,
-                  setup.settings.depth(), taken.native())};
+  std::vector<std::string> options = {fmt::format(
+      "-agentlib:hprof={},depth={},lineno=y,thread={},cutoff=0,verbose=n,force=n,file={}", what,
+      setup.settings.depth(), setup.settings.as_gin() ? "n" : "y", taken.native())};
   if (!cpu) options.push_back(fmt::format("-Xloggc:{}/gc-%p.log", setup.folder.native()));
   return {options};
 }

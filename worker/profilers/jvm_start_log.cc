@@ -33,6 +33,14 @@ std::vector<fs::path> CodePath(std::string_view log) {
   return entries;
 }
 
+int64_t StartTime(std::string_view log) {
+  constexpr std::string_view kAttribute = "time_ms='";
+  const size_t start = log.find(kAttribute);
+  if (start == std::string_view::npos) return 0;
+  log.remove_prefix(start + kAttribute.size());
+  return ParseNumber<int64_t>(log.substr(0, log.find('\''))).value_or(0);
+}
+
 }  // namespace
 
 std::vector<std::string> JvmStartLogOptions(const fs::path& folder) {
@@ -43,9 +51,10 @@ std::vector<std::string> JvmStartLogOptions(const fs::path& folder) {
 
 std::vector<StartedJvm> ReadJvmStartLogs(const fs::path& folder) {
   std::vector<StartedJvm> jvms;
-  for (const auto& [path, pids] : FilesByPid(folder, "jvm-pid")) {
-    const std::string log = ReadFile(path);
-    jvms.push_back({pids[0], TextOf(log, "release"), TextOf(log, "command"), CodePath(log)});
+  for (const Profiler::File& file : FilesByPid(folder, "jvm-pid")) {
+    const std::string log = ReadFile(file.path);
+    jvms.push_back({file.pids[0], TextOf(log, "release"), TextOf(log, "command"), CodePath(log),
+                    StartTime(log)});
   }
   return jvms;
 }

@@ -18,6 +18,7 @@ struct StartedJvm {
   std::string command;
   // Its class path and its module path.
   std::vector<fs::path> code_path;
+  int64_t started_unix_ms = 0;
 };
 
 // The options that make a JVM write its start log into `folder`. They also unlock the diagnostic

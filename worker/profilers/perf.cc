@@ -8,6 +8,7 @@
 #include "common/text.h"
 #include "worker/profilers/jvm_start_log.h"
 #include "worker/profilers/profiler.h"
+#include "worker/profilers/warmup.h"
 
 namespace hotgrid {
 namespace {
@@ -38,12 +39,15 @@ Profiler::StartOptions PreparePerf(const ProfilerSetup& setup) {
   // The map is written at exit, so no compiled method may have given its place to another by then.
   // The clock is no hardware counter, which a virtual machine may lack. perf puts its own folder
   // first on PATH, and that may have another JDK's `java`.
-  return {.jvm_options = {"-XX:+PreserveFramePointer", "-XX:+DumpPerfMapAtExit",
-                          "-XX:-MethodFlushing", "-XX:-UseCodeCacheFlushing"},
-          .wrapper = {"env", "-S", "HOTGRID_PATH=${PATH}", PerfProgram(), "record",
-                      "--event=cpu-clock", fmt::format("--count={}", period_ns), "--call-graph=fp",
-                      "--no-buildid", "--no-bpf-event", "--output", setup.folder / "perf.data",
-                      "--", "env", "-S", "PATH=${HOTGRID_PATH}"}};
+  Profiler::StartOptions options{
+      .jvm_options = {"-XX:+PreserveFramePointer", "-XX:+DumpPerfMapAtExit", "-XX:-MethodFlushing",
+                      "-XX:-UseCodeCacheFlushing"},
+      .wrapper = {"env", "-S", "HOTGRID_PATH=${PATH}", PerfProgram(), "record", "--event=cpu-clock",
+                  fmt::format("--count={}", period_ns), "--call-graph=fp", "--no-buildid",
+                  "--no-bpf-event", "--output", setup.folder / "perf.data"}};
+  if (DropsWarmup(setup.settings)) options.wrapper.emplace_back("--clockid=realtime");
+  options.wrapper.insert(options.wrapper.end(), {"--", "env", "-S", "PATH=${HOTGRID_PATH}"});
+  return options;
 }
 
 // Throws unless it succeeds.
@@ -102,7 +106,7 @@ std::vector<Profiler::File> PerfFiles(const ProfilerSetup& setup, const std::sto
   // Shows what the file is even where it has no sample. perf's own header would name the machine.
   text.Append("# ========\n# captured on a hotgrid worker\n");
   RunPerf({"script", "--input", setup.folder / "perf.data", "--show-lost-events", "--no-inline",
-           fmt::format("--pid={}", fmt::join(maps.pids(), ",")),
+           "--fields=+pid", fmt::format("--pid={}", fmt::join(maps.pids(), ",")),
            fmt::format("--max-stack={}", setup.settings.depth())},
           stop, [&](std::string_view piece) { text.Append(piece); });
   text.Commit();

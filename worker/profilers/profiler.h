@@ -44,6 +44,8 @@ struct Profiler {
     fs::path path;
     // The JVMs whose samples it has. Empty if it continues another file.
     std::vector<int> pids;
+    // The JVM whose file it continues.
+    int continued_pid = 0;
   };
 
   // The name of its ProfilerType.

@@ -61,27 +61,47 @@ std::set<fs::path> AbsoluteCodePathsOf(const std::vector<StartedJvm>& jvms) {
   return paths;
 }
 
-ProfilerResult ReadProfilerFile(const Profiler& profiler, const ProfilerSetup& setup,
-                                const Profiler::File& file, const std::vector<TestMark>& marks) {
+Recorded ReadWholeFile(const ProfilerSetup& setup, const Profiler::File& file,
+                       const std::vector<TestMark>& marks, const std::optional<Warmups>& warmups) {
+  ReadOptions options{.metric = setup.metric,
+                      .may_be_empty = true,
+                      .as_gin = setup.settings.as_gin(),
+                      .depth = setup.settings.depth(),
+                      .event = ProfilerTypeOf(setup.settings.type()).EventFor(setup.metric),
+                      .with_details = true,
+                      .marks = marks,
+                      .with_threads = true};
+  if (warmups) {
+    const int pid = file.pids.empty() ? file.continued_pid : file.pids.front();
+    options.window = [&, pid](const SampleTime& time) {
+      return warmups->IsOver(time.pid != 0 ? time.pid : pid, time.wall_clock);
+    };
+  }
   Recorded recorded;
   try {
-    recorded =
-        ReadRecording(file.path, {.metric = setup.metric,
-                                  .may_be_empty = true,
-                                  .as_gin = setup.settings.as_gin(),
-                                  .depth = setup.settings.depth(),
-                                  .event = ProfilerTypeOf(profiler.type).EventFor(setup.metric),
-                                  .with_details = true,
-                                  .marks = marks});
+    recorded = ReadRecording(file.path, options);
   } catch (const InputError& error) {
     // The user did not give us this file, and another try may leave a better one.
     throw Error("{}", error.what());
   }
   if (recorded.incomplete) throw Error("{}: {}", file.path.native(), recorded.warnings.front());
+  return recorded;
+}
+
+ProfilerResult ResultOfFile(const Profiler& profiler, const ProfilerSetup& setup,
+                            const Profiler::File& file, Recorded recorded) {
   ProfilerResult result{.profile = std::move(recorded.profile),
                         .jvms = static_cast<uint32_t>(file.pids.size()),
                         .files = {file.path}};
+  // The warm-up is dropped last. Its weights need the same unit, and the CPU time that the samples
+  // stand for is compared with that of the JVM's whole life.
+  std::vector<Stack>& stacks = result.profile.stacks;
+  const size_t kept = stacks.size();
+  std::ranges::move(recorded.outside_window, std::back_inserter(stacks));
   profiler.complete(setup, file, recorded.details, result);
+  for (; stacks.size() > kept; stacks.pop_back()) {
+    result.profile.dropped[kWarmup] += stacks.back().tally;
+  }
   return result;
 }
 
@@ -151,8 +171,8 @@ fs::path Recording::PropertiesFile() const {
 
 bool Recording::WasSuspended() const { return fs::exists(folder_ / agent::kSuspendedFile); }
 
-ProfilerResult Recording::Read(const std::stop_token& stop,
-                               const std::vector<TestMark>& marks) const {
+ProfilerResult Recording::Read(const std::stop_token& stop, const std::vector<TestMark>& marks,
+                               EndOfWarmup end_of_warmup) const {
   const Profiler& profiler = ProfilerOf(profiler_);
   const bool leaves_files = profiler.files != nullptr;
   const std::vector<StartedJvm> jvms = ReadJvmStartLogs(folder_);
@@ -172,8 +192,14 @@ ProfilerResult Recording::Read(const std::stop_token& stop,
 
   RequireFileFromEachJvm(jvms, files);
   ProfilerResultPool pool;
-  for (const Profiler::File& file : files)
-    pool.Add(ReadProfilerFile(profiler, Setup(), file, marks));
+  if (const auto age = static_cast<int64_t>(profiler_.warmup_ms()); age > 0 && !end_of_warmup) {
+    end_of_warmup = [age](const StartedJvm& jvm) { return jvm.started_unix_ms + age; };
+  }
+  std::optional<Warmups> warmups;
+  if (end_of_warmup) warmups.emplace(jvms, end_of_warmup);
+  for (const Profiler::File& file : files) {
+    pool.Add(ResultOfFile(profiler, Setup(), file, ReadWholeFile(Setup(), file, marks, warmups)));
+  }
   ProfilerResult result = std::move(pool).Finish();
   result.libraries = AbsoluteCodePathsOf(jvms);
   result.thread_time += ReadAgentReports(folder_, jvms.size(), IntervalOf(profiler_));

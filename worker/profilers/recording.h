@@ -7,6 +7,7 @@
 
 #include "common/files.h"
 #include "worker/profilers/profiler.h"
+#include "worker/profilers/warmup.h"
 
 namespace hotgrid {
 
@@ -34,9 +35,9 @@ class Recording {
   bool WasSuspended() const;
   // Reads and pools the files of all JVMs. Throws Error if a JVM left no file, or an empty or
   // cut-off one. Throws InputError if no JVM was started, or one ran on another JDK. `marks` are
-  // for TestMarkKind::kClock.
-  ProfilerResult Read(const std::stop_token& stop = {},
-                      const std::vector<TestMark>& marks = {}) const;
+  // for TestMarkKind::kClock. `end_of_warmup` takes the place of the settings' `warmup_ms`.
+  ProfilerResult Read(const std::stop_token& stop = {}, const std::vector<TestMark>& marks = {},
+                      EndOfWarmup end_of_warmup = {}) const;
 
  private:
   ProfilerSetup Setup() const;

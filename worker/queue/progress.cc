@@ -8,6 +8,7 @@ namespace hotgrid {
 bool IsResult(const proto::Event& event) {
   switch (event.what_case()) {
     case proto::Event::kRepeat:
+    case proto::Event::kCalls:
       return true;
     case proto::Event::kPhase:
     case proto::Event::kTestsFixed:

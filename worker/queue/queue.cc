@@ -9,6 +9,7 @@
 #include <list>
 
 #include "common/error.h"
+#include "common/job_kind.h"
 #include "worker/queue/attempt_end.h"
 #include "worker/queue/progress.h"
 
@@ -244,7 +245,8 @@ void Queue::RecordEnd(const OpenAttempt& attempt, Ended ended) {
   }
   const bool failed = ended.outcome() == Ended::OUTCOME_FAILED;
   if (failed && queued.progress.failures() >= queued.job.retries()) ended.set_job_over(true);
-  const bool stops_cell = ended.job_over() && (failed || ended.has_bad_test());
+  const bool stops_cell = ended.job_over() && (failed || ended.has_bad_test()) &&
+                          !TraitsOf(KindOf(queued.job)).is_optional;
   spdlog::info("{}: {} {}", queued.job.cell(), Ended::Outcome_Name(ended.outcome()), ended.cause());
 
   proto::Event event;

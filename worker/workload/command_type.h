@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "worker/profilers/warmup.h"
 #include "worker/project/workspace.h"
 
 namespace hotgrid {
@@ -20,6 +21,9 @@ struct CommandType {
                      const fs::path& score_file);
   // Parses the text of that file, which is empty if the process did not write it.
   std::vector<proto::Score> (*parse_scores)(const Workspace& workspace, std::string_view text);
+  // Reads what the process noted beside `score_file` about its JVMs' warm-up. Null if it notes
+  // nothing.
+  EndOfWarmup (*read_warmup)(const Workspace& workspace, const fs::path& score_file) = nullptr;
 };
 
 }  // namespace hotgrid

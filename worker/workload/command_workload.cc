@@ -8,6 +8,7 @@
 #include "worker/project/build/build_tool.h"
 #include "worker/project/build/diagnosis.h"
 #include "worker/project/build/tool_support.h"
+#include "worker/workload/counter/counting_run.h"
 #include "worker/workload/deadline.h"
 #include "worker/workload/folder_backup.h"
 #include "worker/workload/library_digests.h"
@@ -56,6 +57,7 @@ class CommandWorkload : public Workload {
   CommandWorkload(const Workspace& workspace, const CommandType& type, const ProgramCode& code)
       : workspace_(workspace),
         type_(type),
+        own_code_(code.own),
         fetched_(DigestOfClasses(code.fetched)),
         libraries_(code.unchanged.begin(), code.unchanged.end()),
         labeller_(ClassPathOf(code, workspace.jdk)),
@@ -72,22 +74,17 @@ class CommandWorkload : public Workload {
     const RepeatDeadline deadline(workspace_.job);
     RepeatRecorder recorder(workspace_);
     for (uint32_t fork = 0; fork < ForksOf(workspace_.job); ++fork) {
-      backup_.Restore();
       const Recording recording = recorder.NewRecording();
-      RemoveTree(folder_);
-      fs::create_directories(folder_);
-      const Command command = ProfiledCommand(recording);
+      const Command command = PrepareRun(recording);
       if (fork == 0) recorder.measurement().commands.push_back(AsShellCommand(command));
 
-      const Shell::Outcome outcome = workspace_.shell.Measure(command, {deadline.Left()});
-      if (recording.WasSuspended()) throw Suspended();
-      if (outcome.exit.timed_out) deadline.ThrowIfPassed();
-      if (!outcome.exit.ok()) {
-        throw Error("{} {}: {}", type_.name, outcome.exit.Describe(), ErrorLineIn(outcome.output));
-      }
-      ProfilerResult result = recording.Read(workspace_.shell.stop());
+      const Exit exit = Run(command, recording, deadline);
+      ProfilerResult result =
+          recording.Read(workspace_.shell.stop(), {},
+                         type_.read_warmup != nullptr ? type_.read_warmup(workspace_, ScoreFile())
+                                                      : EndOfWarmup());
       libraries_.merge(result.libraries);
-      recorder.Add(std::move(result), outcome.exit);
+      recorder.Add(std::move(result), exit);
       for (proto::Score& score : ReadScores()) {
         score.set_fork(fork + 1);
         recorder.measurement().scores.push_back(std::move(score));
@@ -96,15 +93,37 @@ class CommandWorkload : public Workload {
     return std::move(recorder).Finish(labeller_);
   }
 
+  proto::Calls CountCalls(const proto::TestList& /*tests*/) override {
+    CountingRun run(workspace_, own_code_);
+    const Recording recording = run.NewRecording();
+    run.Add(recording, Run(PrepareRun(recording), recording, RepeatDeadline(workspace_.job)));
+    return std::move(run).Finish(labeller_);
+  }
+
  private:
   fs::path ScoreFile() const { return folder_ / "scores"; }
 
-  Command ProfiledCommand(const Recording& recording) const {
+  Command PrepareRun(const Recording& recording) {
+    backup_.Restore();
+    RemoveTree(folder_);
+    fs::create_directories(folder_);
     const proto::Project& project = workspace_.job.recipe().project();
     Command command = type_.prepare(workspace_, recording.Variables(project), ScoreFile());
     command.args.insert(command.args.begin(), recording.wrapper().begin(),
                         recording.wrapper().end());
     return command;
+  }
+
+  // Throws unless the command succeeds.
+  Exit Run(const Command& command, const Recording& recording,
+           const RepeatDeadline& deadline) const {
+    const Shell::Outcome outcome = workspace_.shell.Measure(command, {deadline.Left()});
+    if (recording.WasSuspended()) throw Suspended();
+    if (outcome.exit.timed_out) deadline.ThrowIfPassed();
+    if (!outcome.exit.ok()) {
+      throw Error("{} {}: {}", type_.name, outcome.exit.Describe(), ErrorLineIn(outcome.output));
+    }
+    return outcome.exit;
   }
 
   std::vector<proto::Score> ReadScores() const {
@@ -122,6 +141,7 @@ class CommandWorkload : public Workload {
 
   const Workspace& workspace_;
   CommandType type_;
+  std::vector<fs::path> own_code_;
   std::string fetched_;
   std::set<fs::path> libraries_;
   Labeller labeller_;

@@ -4,7 +4,13 @@
 
 #include "common/error.h"
 #include "common/explain.h"
+#include "common/profile/profiler_types.h"
 #include "common/text.h"
+#include "worker/project/java/Records.java.h"
+#include "worker/project/java/javac.h"
+#include "worker/project/java/records.h"
+#include "worker/workload/JmhMain.java.h"
+#include "worker/workload/JmhWarmup.java.h"
 #include "worker/workload/jmh-java.sh.h"
 
 namespace hotgrid {
@@ -38,6 +44,56 @@ std::optional<proto::Score> ScoreOf(const std::string& name, const Json& result,
   return score;
 }
 
+bool NotesWarmup(const Workspace& workspace) {
+  return workspace.job.recipe().profiler().drops_jmh_warmup();
+}
+
+fs::path WarmupFile(const fs::path& scores) { return scores.parent_path() / "warmup"; }
+
+// The arguments of `java` that start the jar's main class.
+std::vector<std::string> MainArguments(const Workspace& workspace, const std::string& jar,
+                                       const fs::path& scores) {
+  if (!NotesWarmup(workspace)) return {"-jar", jar};
+  const fs::path classes = workspace.scratch / "jmh";
+  if (!fs::exists(classes)) {
+    CompileJava(workspace.shell, workspace.jdk,
+                {{"JmhMain", embedded::kJmhMainJava},
+                 {"JmhWarmup", embedded::kJmhWarmupJava},
+                 {"Records", embedded::kRecordsJava}},
+                {workspace.project / jar}, classes, "the class that notes JMH's warm-up",
+                "check that the `jar` has JMH in it, or keep the warm-up with `warmup: 0s`");
+  }
+  return {"-cp",
+          JoinPaths({jar, classes}),
+          "hotgrid.JmhMain",
+          jar,
+          "-prof",
+          "hotgrid.JmhWarmup:" + WarmupFile(scores).native()};
+}
+
+EndOfWarmup ReadJmhWarmup(const Workspace& workspace, const fs::path& scores) {
+  if (!NotesWarmup(workspace)) {
+    const proto::Profiler& profiler = workspace.job.recipe().profiler();
+    if (TakesSamples(profiler.type()) && !ProfilerTypeOf(profiler.type()).has_times) {
+      workspace.shell.Warn(fmt::format(
+          "{} gives its samples no time, so JMH's warm-up is in the profile", profiler.type()));
+    }
+    return {};
+  }
+  // By pid and time. A warm-up fork's never ends.
+  std::map<std::pair<int, int64_t>, int64_t> ends;
+  std::map<std::string, int> forks;
+  for (const Record& record : ReadRecords(WarmupFile(scores))) {
+    const int64_t time = std::stoll(record.at(1));
+    const bool is_warmup_fork = forks[record.at(2)]++ < std::stoi(record.at(3));
+    ends[{std::stoi(record.at(0)), time}] = is_warmup_fork ? INT64_MAX : time;
+  }
+  return [ends](const StartedJvm& jvm) {
+    const auto end = ends.lower_bound({jvm.pid, jvm.started_unix_ms});
+    return end != ends.end() && end->first.first == jvm.pid ? end->second : jvm.started_unix_ms;
+  };
+}
+
 Command PrepareJmh(const Workspace& workspace, const std::map<std::string, std::string>& variables,
                    const fs::path& scores) {
   const proto::Jmh& jmh = workspace.job.recipe().project().workload().jmh();
@@ -49,10 +105,11 @@ Command PrepareJmh(const Workspace& workspace, const std::map<std::string, std::
   fs::permissions(java, fs::perms::owner_all);
 
   // JMH's lock is a file in /tmp that may be another user's, and a worker runs one job at a time.
-  Command command{
-      .args = {fs::path(workspace.jdk.home()) / "bin/java", "-Djmh.ignoreLock=true", "-jar",
-               jmh.jar(), "-jvm", java, "-foe", "true", "-rf", "json", "-rff", scores},
-      .folder = workspace.project};
+  Command command{.args = {fs::path(workspace.jdk.home()) / "bin/java", "-Djmh.ignoreLock=true"},
+                  .folder = workspace.project};
+  std::ranges::copy(MainArguments(workspace, jmh.jar(), scores), std::back_inserter(command.args));
+  command.args.insert(command.args.end(),
+                      {"-jvm", java, "-foe", "true", "-rf", "json", "-rff", scores});
   command.args.insert(command.args.end(), jmh.args().begin(), jmh.args().end());
   workspace.shell.UseJdk(workspace.jdk, command);
   for (const auto& [name, value] : variables) command.env["FORK_" + name] = value;
@@ -65,7 +122,7 @@ std::vector<proto::Score> ParseJmhScoresAndWarn(const Workspace& workspace, std:
 
 }  // namespace
 
-const CommandType kJmhCommand = {"JMH", PrepareJmh, ParseJmhScoresAndWarn};
+const CommandType kJmhCommand = {"JMH", PrepareJmh, ParseJmhScoresAndWarn, ReadJmhWarmup};
 
 std::vector<proto::Score> ParseJmhScores(std::string_view json,
                                          const std::function<void(const std::string&)>& warn) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "worker/project/build/patterns.h"
+#include "common/text.h"
 
 namespace hotgrid {
 namespace {

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "common/isolation.h"
+#include "common/text.h"
 #include "worker/project/build/build_tool.h"
 #include "worker/workload/batches.h"
+#include "worker/workload/counter/counting_run.h"
 #include "worker/workload/folder_backup.h"
 #include "worker/workload/library_digests.h"
 #include "worker/workload/repeat_recorder.h"
@@ -123,6 +125,25 @@ class RepeatTry {
   std::set<std::pair<const Suite*, TestId>> failed_;
 };
 
+void CountBatch(const Suite& suite, const std::vector<TestId>& batch, Supervisor& supervisor,
+                CountingRun& run) {
+  const Recording recording = run.NewRecording();
+  const JvmOutcome jvm = supervisor.Run({.suite = suite,
+                                         .tests = batch,
+                                         .profiler_options = recording.JvmOptions(),
+                                         .counts_calls = true});
+  if (const auto fault = jvm.fault ? jvm.fault : FindMissing(batch, jvm.journal)) {
+    throw Error("while its calls are counted, {}{} {}", fault->test.Name(), suite.NameSuffix(),
+                fault->reason);
+  }
+  std::vector<StartedTest> started;
+  for (const TestId& test : jvm.journal.started) {
+    started.push_back({ValidUtf8(test.Name() + suite.NameSuffix()), test.root,
+                       jvm.journal.failed.contains(test)});
+  }
+  run.Add(recording, jvm.exit, started);
+}
+
 std::vector<fs::path> LibrariesOf(const std::vector<Suite>& suites) {
   std::vector<fs::path> all;
   std::set<fs::path> seen;
@@ -137,13 +158,15 @@ std::vector<fs::path> LibrariesOf(const std::vector<Suite>& suites) {
 class TestWorkload : public Workload {
  public:
   // Without a `runner`, the build tool launches the tests.
-  TestWorkload(const Workspace& workspace, BuiltProject built, std::unique_ptr<Launcher> runner)
+  TestWorkload(const Workspace& workspace, BuiltProject built, JavaSources sources,
+               std::unique_ptr<Launcher> runner)
       : workspace_(workspace),
         suites_(std::move(built.result.suites)),
+        main_classes_(built.result.main_classes),
         choice_of_tool_(built.result.choice_of_tool),
         build_tool_(std::move(built.tool)),
         runner_(std::move(runner)),
-        labeller_({built.result.main_classes, LibrariesOf(suites_), workspace.jdk.home()}),
+        labeller_({main_classes_, LibrariesOf(suites_), workspace.jdk.home(), std::move(sources)}),
         backup_(workspace.checkout, workspace.scratch / "backup") {}
 
   std::string Dependencies() const override {
@@ -182,6 +205,21 @@ class TestWorkload : public Workload {
     }
   }
 
+  proto::Calls CountCalls(const proto::TestList& list) override {
+    const proto::Workload& settings = workspace_.job.recipe().project().workload();
+    Supervisor supervisor(workspace_, harness_.launcher, slow_tests_,
+                          RepeatDeadline(workspace_.job));
+    CountingRun run(workspace_, main_classes_);
+    backup_.Restore();
+    for (auto suite = suites_.begin(); const auto& tests : TestsBySuite(list, suites_)) {
+      for (const auto& batch : SplitIntoBatches(tests, *suite, settings, list)) {
+        CountBatch(*suite, batch, supervisor, run);
+      }
+      ++suite;
+    }
+    return std::move(run).Finish(labeller_);
+  }
+
  private:
   void WarnOfSharedJvm(const proto::TestList& list) const {
     const proto::Workload& settings = workspace_.job.recipe().project().workload();
@@ -210,6 +248,7 @@ class TestWorkload : public Workload {
 
   const Workspace& workspace_;
   std::vector<Suite> suites_;
+  std::vector<fs::path> main_classes_;
   proto::Build::Tool choice_of_tool_;
   std::unique_ptr<Launcher> build_tool_;
   std::unique_ptr<Launcher> runner_;
@@ -225,6 +264,7 @@ class TestWorkload : public Workload {
 std::unique_ptr<Workload> BuildTestWorkload(const Workspace& workspace) {
   const proto::Recipe& recipe = workspace.job.recipe();
   const bool direct = recipe.project().workload().launcher() == proto::Workload::LAUNCHER_DIRECT;
+  JavaSources sources(workspace.checkout);
   std::optional<BuiltProject> built =
       BuildProject(workspace, direct ? BuildGoal::kCapture : BuildGoal::kFindSuites);
   if (!built) {
@@ -240,7 +280,8 @@ std::unique_ptr<Workload> BuildTestWorkload(const Workspace& workspace) {
         std::make_unique<Runner>(workspace.shell, workspace.jdk,
                                  ProfilerOf(recipe.profiler()).marks, workspace.scratch / "runner");
   }
-  return std::make_unique<TestWorkload>(workspace, std::move(*built), std::move(runner));
+  return std::make_unique<TestWorkload>(workspace, std::move(*built), std::move(sources),
+                                        std::move(runner));
 }
 
 }  // namespace hotgrid

@@ -55,6 +55,9 @@ class Workload {
   // Measures one repeat within job.timeouts.repeat_ms. Before each run, it restores the files to
   // their state after the build.
   virtual Measurement Measure(const proto::TestList& tests) = 0;
+
+  // Runs the workload once with the counting agent and no profiler, within the same time.
+  virtual proto::Calls CountCalls(const proto::TestList& tests) = 0;
 };
 
 // Builds the project within job.timeouts.build_ms. The workspace must outlive the workload.

@@ -18,12 +18,13 @@ constexpr char kBelowCutoff[] = "below HPROF's cutoff";
 // Adds to the profile only those frames that a row refers to.
 class Stacks {
  public:
-  Stacks(const hprof::Report& report, uint32_t depth, ProfileBuilder& builder)
-      : report_(report), depth_(depth), builder_(builder), indexes_(report.frames.size()) {}
+  Stacks(const hprof::Report& report, const ReadOptions& options, ProfileBuilder& builder)
+      : report_(report), options_(options), builder_(builder), indexes_(report.frames.size()) {}
 
   Stack Of(const hprof::Row& row) {
     const std::vector<uint32_t>& trace = report_.traces.at(row.trace);
-    Stack stack{.truncated = depth_ > 0 && trace.size() >= depth_, .tally = row.tally};
+    Stack stack{.truncated = options_.depth > 0 && trace.size() >= options_.depth,
+                .tally = row.tally};
     for (const uint32_t index : trace) {
       const hprof::TraceFrame& frame = report_.frames[index];
       if (frame.class_name == kTracker) continue;
@@ -33,12 +34,17 @@ class Stacks {
       }
       stack.frames.push_back(*indexes_[index]);
     }
+    if (const auto thread = report_.thread_of_trace.find(row.trace);
+        options_.with_threads && thread != report_.thread_of_trace.end() &&
+        report_.thread_names.contains(thread->second)) {
+      stack.thread = builder_.AddThread(report_.thread_names.at(thread->second));
+    }
     return stack;
   }
 
  private:
   const hprof::Report& report_;
-  uint32_t depth_;
+  const ReadOptions& options_;
   ProfileBuilder& builder_;
   std::vector<std::optional<uint32_t>> indexes_;
 };
@@ -66,7 +72,7 @@ Recorded ReadHprof(UnpackedFile& file, const ReadOptions& options) {
   for (const hprof::Row& row : table.rows) listed += row.size;
 
   ProfileBuilder builder(recorded.metric == Metric::kCpu ? "samples" : "bytes");
-  Stacks stacks(report, options.depth, builder);
+  Stacks stacks(report, options, builder);
   // A trace has a row for each class that it allocates, and is to be decoded only once.
   std::vector<hprof::Row> traces;
   std::unordered_map<uint64_t, size_t> places;

@@ -68,6 +68,15 @@ Row ParseSiteRow(const std::vector<std::string_view>& words) {
   return {.trace = Number(words[7]), .tally = allocated, .size = live.weight};
 }
 
+// Empty if the line has no `before`.
+std::string_view TextBetween(std::string_view line, std::string_view before,
+                             std::string_view after) {
+  const size_t start = line.find(before);
+  if (start == std::string_view::npos) return {};
+  line.remove_prefix(start + before.size());
+  return line.substr(0, line.find(after));
+}
+
 class Parser {
  public:
   void AddLine(std::string_view line) {
@@ -101,6 +110,14 @@ class Parser {
       if (!added) throw InputError("damaged: the trace {} comes twice", entry->first);
       trace_ = &entry->second;
       is_complete_ = false;
+      if (const auto thread = ParseNumber<uint64_t>(TextBetween(line, "(thread=", ")"))) {
+        report_.thread_of_trace[entry->first] = *thread;
+      }
+    } else if (line.starts_with("THREAD START")) {
+      if (const auto thread = ParseNumber<uint64_t>(TextBetween(line, "id = ", ","))) {
+        report_.thread_names[*thread] =
+            FromModifiedUtf8(TextBetween(line, "name=\"", "\", group="));
+      }
     } else if (const size_t begin = line.find(" BEGIN");
                begin != std::string_view::npos && !line.starts_with("THREAD ")) {
       StartSection(line.substr(0, begin), line.substr(begin));

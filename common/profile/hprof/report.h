@@ -41,6 +41,9 @@ struct Report {
   std::vector<TraceFrame> frames = {};
   // By trace number. Each trace has indexes into `frames`, from the leaf to the root.
   std::unordered_map<uint64_t, std::vector<uint32_t>> traces = {};
+  // With HPROF's option thread=y: the number of each trace's thread, and each thread's name.
+  std::unordered_map<uint64_t, uint64_t> thread_of_trace = {};
+  std::unordered_map<uint64_t, std::string> thread_names = {};
   // The last table of each metric. A JVM can print its tables several times, and they are
   // cumulative.
   std::map<Metric, Table> tables = {};

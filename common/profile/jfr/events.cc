@@ -70,6 +70,7 @@ struct EventPlan {
   std::optional<size_t> thread_state = {};
   // The field with the object's size, if the weight is the size of a TLAB.
   std::optional<size_t> object_size = {};
+  std::optional<size_t> thread = {};
 };
 
 // Also notes that the recording has such events.
@@ -113,6 +114,9 @@ EventPlan PlanFor(const Type& type, const Selection& selection, ScanSummary& sum
     plan.value_field = type.IndexOfNumber("stackTrace");
     if (!event.weight.empty()) plan.weight = type.IndexOfNumber(event.weight);
     plan.ticks = event.ticks;
+    for (const char* field : {"eventThread", "sampledThread"}) {
+      if (selection.threads && type.Has(field)) plan.thread = type.IndexOfNumber(field);
+    }
     if (event.weight == "tlabSize" && type.Has("allocationSize")) {
       plan.object_size = type.IndexOfNumber("allocationSize");
     }
@@ -150,6 +154,10 @@ class SampleCollector {
       for (const uint64_t id : stack_ids_) result_.stacks.push_back(decoder.Decode(id));
       summary_.unnamed_methods += decoder.unnamed_methods();
     }
+    for (const Reference& thread : threads_) {
+      const std::optional<std::string> name = NameOfThread(thread);
+      result_.threads.push_back(name ? std::optional(builder.AddThread(*name)) : std::nullopt);
+    }
     for (const auto& [time, name] : marks_) {
       const std::optional<std::string> test = chunk_.Text(*name.first, name.second);
       if (!test) ++summary_.unnamed_tests;
@@ -184,6 +192,10 @@ class SampleCollector {
       if (plan.object_size)
         objects_.emplace_back(result_.samples.size(), values_[*plan.object_size]);
       result_.samples.push_back({time, StackIndex(value), WeightOf(plan, event)});
+      if (plan.thread) {
+        result_.samples.back().thread =
+            ThreadIndex({&type.fields[*plan.thread], values_[*plan.thread]});
+      }
     }
     if (plan.thread_state) {
       const Reference state{&type.fields[*plan.thread_state], values_[*plan.thread_state]};
@@ -251,6 +263,30 @@ class SampleCollector {
     });
   }
 
+  uint32_t ThreadIndex(const Reference& thread) {
+    return thread_indexes_.Get(thread.second, [&] {
+      threads_.push_back(thread);
+      return threads_.size() - 1;
+    });
+  }
+
+  // The JVM's own threads have no Java name, and most virtual threads have no name at all.
+  std::optional<std::string> NameOfThread(const Reference& thread) {
+    const Type& type = *thread.first->type;
+    std::optional<Cursor> cursor = chunk_.Find(type, thread.second);
+    if (!cursor) return std::nullopt;
+    ReadValues(*cursor, type, values_);
+    for (const char* field : {"javaName", "osName"}) {
+      if (!type.Has(field)) continue;
+      const size_t index = type.IndexOf(field);
+      std::optional<std::string> name = chunk_.Text(type.fields[index], values_[index]);
+      // async-profiler keeps a thread's last name, and `java` gives this one to the main thread.
+      if (name == "DestroyJavaVM") return "main";
+      if (name && !name->empty()) return name;
+    }
+    return "(unnamed)";
+  }
+
   Chunk& chunk_;
   const Selection& selection_;
   ScanSummary& summary_;
@@ -261,6 +297,8 @@ class SampleCollector {
   const Type* stack_type_ = nullptr;
   std::vector<uint64_t> stack_ids_;
   IdMap stack_indexes_;
+  std::vector<Reference> threads_;
+  IdMap thread_indexes_;
   std::vector<std::pair<int64_t, Reference>> marks_;
   // The thread states that occur, and the source that each belongs to.
   std::map<Reference, SampleSource> states_;

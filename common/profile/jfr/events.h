@@ -34,6 +34,7 @@ struct Selection {
   // If not empty, only events with this name are samples.
   std::string_view event;
   bool details = false;
+  bool threads = false;
 };
 
 inline constexpr char kDatadogSample[] = "datadog.ExecutionSample";

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "common/error.h"
 #include "common/profile/formats.h"
 #include "common/profile/jfr/events.h"
@@ -102,22 +104,43 @@ void AddWarnings(const jfr::ScanSummary& summary, const jfr::Selection& selectio
                                                  Count(summary.unnamed_tests, "test")));
 }
 
+// `start_nanos` is the start of the JVM's first chunk.
+void ApplyWindow(const ReadOptions& options, const jfr::ChunkHeader& chunk, uint64_t start_nanos,
+                 jfr::ChunkSamples& samples) {
+  using std::chrono::nanoseconds;
+  constexpr long double kLatest = 0x1p62L;
+  for (jfr::ChunkSamples::Sample& sample : samples.samples) {
+    const long double ticks = static_cast<long double>(sample.time) - chunk.start_ticks;
+    const long double nanos = chunk.start_nanos + ticks * 1e9L / chunk.ticks_per_second;
+    if (!(std::abs(nanos) < kLatest) || start_nanos > kLatest) {
+      throw InputError("damaged: an event has an impossible time");
+    }
+    const nanoseconds time(static_cast<int64_t>(nanos));
+    sample.is_in_window =
+        options.window({time, std::max(time - nanoseconds(start_nanos), nanoseconds(0))});
+  }
+}
+
 Recorded ReadSource(UnpackedFile& file, SampleSource source, const ReadOptions& options,
                     jfr::ScanSummary& summary) {
-  const jfr::Selection selection{source, options.event, options.with_details};
+  const jfr::Selection selection{source, options.event, options.with_details, options.with_threads};
   const MetricAndUnit measure = MetricAndUnitOf(selection.source);
   ProfileBuilder builder(measure.unit);
   jfr::Timeline timeline(builder, options.marks);
   jfr::KnownStrings strings;
   jfr::ChunkStream chunks(file);
+  uint64_t start_nanos = 0;
   try {
     for (jfr::ChunkHeader previous; chunks.Next(); previous = chunks.header()) {
       if (!chunks.header().Continues(previous)) {
+        start_nanos = chunks.header().start_nanos;
         timeline.EndJvm();
         strings.clear();
       }
       jfr::Chunk chunk(chunks.header(), chunks.bytes(), strings);
-      timeline.Add(jfr::ReadSamples(chunk, selection, builder, summary));
+      jfr::ChunkSamples samples = jfr::ReadSamples(chunk, selection, builder, summary);
+      if (options.window) ApplyWindow(options, chunks.header(), start_nanos, samples);
+      timeline.Add(std::move(samples));
     }
   } catch (const InputError& error) {
     throw InputError("chunk {}: {}", chunks.number(), error.what());
@@ -126,7 +149,8 @@ Recorded ReadSource(UnpackedFile& file, SampleSource source, const ReadOptions& 
   if (summary.lost_samples > 0) builder.Drop(kLostSamples, {summary.lost_samples, 0});
   Recorded recorded{.profile = std::move(builder).Finish(),
                     .metric = measure.metric,
-                    .details = std::move(summary.details)};
+                    .details = std::move(summary.details),
+                    .outside_window = timeline.TakeOutsideWindow()};
   AddWarnings(summary, selection, chunks.unfinished(), recorded);
   return recorded;
 }

@@ -17,11 +17,16 @@ struct ChunkSamples {
     // An index into `stacks`.
     uint32_t stack = 0;
     uint64_t weight = 0;
+    // An index into `threads`, unless that is empty.
+    uint32_t thread = 0;
+    bool is_in_window = true;
   };
 
   std::vector<Stack> stacks = {};
   std::vector<Sample> samples = {};
   std::vector<TestMark> marks = {};
+  // Each is a value for Stack::thread.
+  std::vector<std::optional<uint32_t>> threads = {};
 };
 
 // Assigns each sample to the test that was running, and adds it to a profile. An event can be
@@ -35,6 +40,9 @@ class Timeline {
   void Add(ChunkSamples chunk);
   // Adds the held samples, and clears the marks that came from chunks.
   void EndJvm();
+
+  // The stacks of the samples that are not in the window. They were not added to the profile.
+  std::vector<Stack> TakeOutsideWindow() { return std::move(outside_window_); }
 
  private:
   void AddWaiting();
@@ -51,6 +59,7 @@ class Timeline {
   std::map<int64_t, Span> given_spans_;
   std::map<int64_t, Span> spans_;
   ChunkSamples waiting_;
+  std::vector<Stack> outside_window_;
 };
 
 }  // namespace hotgrid::jfr

@@ -8,6 +8,16 @@
 namespace hotgrid {
 namespace {
 
+void AddSliceFlags(CLI::App& command, Slice& slice) {
+  command.add_option("--test", slice.tests, "Only the samples of these tests; may be repeated")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
+  command
+      .add_option("--thread", slice.threads, "Only the samples of these threads; may be repeated")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
+}
+
 template <typename Options>
 void AddCellOrFile(CLI::App& command, Options& options) {
   command
@@ -16,6 +26,15 @@ void AddCellOrFile(CLI::App& command, Options& options) {
       ->required();
   command.add_option("--metric", options.metric, "What to read from a file")
       ->check(CLI::IsMember(MetricNames()));
+  AddSliceFlags(command, options.slice);
+  command
+      .add_option("--from", options.times.from,
+                  "Only a file's samples from this time after its start")
+      ->type_name("TIME");
+  command
+      .add_option("--to", options.times.to,
+                  "Only a file's samples before this time after its start")
+      ->type_name("TIME");
 }
 
 template <typename Options>
@@ -46,8 +65,18 @@ void AddTop(CommandLine& line) {
                                      "shop/async/17/cpu --limit 10", TopCommand);
   AddCellOrFile(command, options);
   AddRecordingFlags(command, options);
-  command.add_option("--method", options.method,
-                     "Show the callers, callees and lines of the method that has this in its name");
+  command.add_option(
+      "--method", options.method,
+      "Show the callers, callees, lines and tests of the method that has this in its name");
+  static const std::map<std::string, std::optional<RowKind>> kinds = {{"method", std::nullopt},
+                                                                      {"test", RowKind::kTest},
+                                                                      {"thread", RowKind::kThread},
+                                                                      {"line", RowKind::kLine}};
+  command
+      .add_option_function<std::string>(
+          "--by", [&by = options.by](const std::string& name) { by = kinds.at(name); },
+          "What a row is")
+      ->check(CLI::IsMember({"method", "test", "thread", "line"}));
   command.add_option("--limit", options.limit, "The number of rows")->check(CLI::PositiveNumber);
   AddFormat(command, options.format);
 }
@@ -114,6 +143,7 @@ void AddExport(CommandLine& line) {
       ->check(CLI::IsMember(forms));
   command.add_option("--output", options.output, "The file, or the folder for the cell's folder")
       ->required();
+  AddSliceFlags(command, options.slice);
   AddFormat(command, options.format);
 }
 

@@ -7,11 +7,13 @@
 #include "coordinator/output/report/cell_charts.h"
 #include "coordinator/output/report/cell_tiles.h"
 #include "coordinator/output/report/flame_charts.h"
+#include "coordinator/output/report/method_listing.h"
 #include "coordinator/output/report/provenance.h"
 #include "coordinator/output/tables/advice.h"
 #include "coordinator/output/tables/cell_tables.h"
 #include "coordinator/output/tables/score_tables.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/calls_text.h"
 #include "coordinator/output/text/cell_warnings.h"
 
 namespace hotgrid::report {
@@ -50,37 +52,6 @@ Headlines HeadlinesOf(const Consistency& cell) {
   return headlines;
 }
 
-Listing MethodListing(const CellDetails& details) {
-  const analysis::Cell& cell = details.lists;
-  Listing listing{{.columns = {{"rank"},
-                               {"method"},
-                               {"share", Percent},
-                               {"mean share", Percent},
-                               {"95% interval"},
-                               {"samples"},
-                               {"repeats"},
-                               {"tests"}},
-                   .title = "Hot methods",
-                   .notes = {fmt::format(
-                       "share: of the {} {} that went to a method{}. mean share: of each repeat's "
-                       "own, with its interval. repeats: those that list it. tests: those that "
-                       "were seen calling it, in any repeat.",
-                       details.total_weight, cell.unit,
-                       cell.inclusive ? ", which is each one on a stack" : "")}}};
-  for (const analysis::MethodShare& method : details.shares) {
-    const std::vector<CellDetails::CallingTest>& tests = details.calling_tests[method.method];
-    listing.table.rows.push_back({listing.table.rows.size() + 1, cell.methods[method.method],
-                                  ValueOf(method.share), ValueOf(method.mean),
-                                  RangeOf(method.interval, Percent), method.tally.samples,
-                                  method.appearances, tests.size()});
-    std::vector<Listing::Line>& lines = listing.details.emplace_back();
-    for (const auto& [test, repeats] : tests) {
-      lines.push_back({cell.tests[test], fmt::format("{} of {}", repeats, cell.repeats.size())});
-    }
-  }
-  return listing;
-}
-
 View ConsistencyView(const CellSummary& summary, const CellDetails& details,
                      const analysis::Settings& settings) {
   const Consistency& cell = summary.consistency.value();
@@ -104,6 +75,10 @@ std::vector<View> ViewsOfLists(View front, const CellSummary& summary, const Cel
   const bool has_methods = !details.shares.empty();
   front.blocks.insert(front.blocks.end(), {FindingOnVerdict(summary), HeadlinesOf(cell)});
   if (has_methods) {
+    if (const auto main = details.main_tests.OfList()) {
+      front.blocks.emplace_back(
+          Finding{Tone::kDoubtful, DescribeMainTest(*main, "the whole list"), kAdviceOnMainTest});
+    }
     front.blocks.insert(front.blocks.end(), {ShareChart(details), MethodListing(details)});
   }
   std::vector<View> views = {std::move(front)};

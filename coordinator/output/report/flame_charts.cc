@@ -79,7 +79,7 @@ std::string DescribeWidths(const FlameGraph& graph) {
       graph.is_from_lists ? "in the lists, which may credit a method with what it calls"
                           : "that have a stack");
   if (graph.stackless_samples == 0) return text;
-  return fmt::format("{} Not shown: {} without a place in the stacks.", text,
+  return fmt::format("{} Not shown: {} without a stack or left out.", text,
                      Count(graph.stackless_samples, "sample"));
 }
 

@@ -43,6 +43,27 @@ Table CollectionTable(const std::vector<CellStatistics>& cells) {
   return table;
 }
 
+Table TestsFoundTable(const std::vector<CellStatistics>& cells) {
+  Table table{
+      .columns = {{"cell"},
+                  {"methods"},
+                  {"true tests"},
+                  {"found", Percent},
+                  {"in one repeat", Percent},
+                  {"for the median method", Percent}},
+      .title = "The part of the true tests that sampling found",
+      .notes = {
+          "methods: those in a list that a test calls. true tests: the pairs of such a method and "
+          "a test that calls it, from the counting run. found: the pairs that any repeat has."}};
+  for (const CellStatistics& cell : cells) {
+    if (!cell.tests_found || !*cell.tests_found) continue;
+    const analysis::TestsFound& found = **cell.tests_found;
+    table.rows.push_back({cell.name.Text(), found.methods, found.pairs, found.pooled,
+                          found.per_repeat, found.median});
+  }
+  return table;
+}
+
 }  // namespace
 
 std::vector<Table> StatisticsTables(const Statistics& statistics,
@@ -68,6 +89,7 @@ std::vector<Table> StatisticsTables(const Statistics& statistics,
                                BetweenTable(kSameMetric, same_metric, settings.persistence),
                                SpearmanTable(kSameMetric, same_metric),
                                CallingTestsTable(cells),
+                               TestsFoundTable(statistics.cells),
                                BetweenTable(across, across_metrics, settings.persistence),
                                SpearmanTable(across, across_metrics),
                                CollectionTable(statistics.cells),
@@ -91,6 +113,15 @@ Table StatisticsAsRows(const Statistics& statistics) {
     rows.Add("collections_per_repeat", cell.collections->per_repeat);
     rows.Add("pause_seconds_per_repeat", cell.collections->pause_seconds_per_repeat);
     rows.Add("longest_pause_seconds", cell.collections->longest_pause_seconds);
+  }
+  for (const CellStatistics& cell : statistics.cells) {
+    if (!cell.tests_found) continue;
+    using analysis::TestsFound;
+    StatisticRows rows(table, cell.name.Text());
+    rows.In(analysis::MethodSet::kUnion);
+    rows.Add("true_tests_found", cell.tests_found->Part(&TestsFound::pooled));
+    rows.Add("true_tests_found_per_repeat", cell.tests_found->Part(&TestsFound::per_repeat));
+    rows.Add("true_tests_found_median", cell.tests_found->Part(&TestsFound::median));
   }
   for (const PairStatistics& pair : statistics.pairs) AddStatistics(pair.agreement, table);
   return table;

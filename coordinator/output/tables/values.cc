@@ -3,11 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace hotgrid {
 
 Value ValueOf(const analysis::Figure& figure) {
   return figure ? Value(*figure) : NotDefined{figure.reason()};
+}
+
+Value CountOf(const analysis::Maybe<uint64_t>& count) {
+  return count ? Value(*count) : NotDefined{count.reason()};
 }
 
 Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (*show)(double)) {
@@ -60,6 +65,11 @@ std::string Whole(double number) { return fmt::format("{:.0f}", number); }
 std::string TwoDecimals(double number) { return fmt::format("{:.2f}", number); }
 
 std::string ThreeDecimals(double number) { return fmt::format("{:.3f}", number); }
+
+std::string ThreeDigits(double number) {
+  const int decimals = number > 0 ? 2 - static_cast<int>(std::floor(std::log10(number))) : 0;
+  return fmt::format("{:.{}f}", number, std::max(decimals, 0));
+}
 
 std::string PValue(double p) { return p < 0.001 ? "<0.001" : ThreeDecimals(p); }
 

@@ -16,6 +16,7 @@
 namespace hotgrid {
 
 Value ValueOf(const analysis::Figure& figure);
+Value CountOf(const analysis::Maybe<uint64_t>& count);
 
 // For people, for example "0.81 to 0.87".
 Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (*show)(double));
@@ -53,6 +54,8 @@ void DropColumnsWhereAll(Table& table, const std::function<bool(const Value&)>& 
 std::string Whole(double number);
 std::string TwoDecimals(double number);
 std::string ThreeDecimals(double number);
+// At least three significant digits, and no exponent.
+std::string ThreeDigits(double number);
 std::string PValue(double p);
 
 Value YesOrNo(const analysis::Maybe<bool>& answer);

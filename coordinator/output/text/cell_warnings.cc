@@ -47,6 +47,12 @@ std::vector<std::string> DescribeProblems(const CellProblems& problems) {
         fmt::format("the machine's {} changed between its repeats; the view `noise` shows when",
                     Join(problems.changed_conditions, " and ")));
   }
+  if (!problems.counting_failure.empty()) {
+    warnings.push_back(fmt::format(
+        "it has no calls, and only the tests that were sampled, since its counting run failed: {}. "
+        "The next run tries again, unless the project has `count_calls: false`",
+        problems.counting_failure));
+  }
   return warnings;
 }
 

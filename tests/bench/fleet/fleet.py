@@ -72,7 +72,7 @@ def store_repeats(demo: Path, cells: int, repeats: int) -> float:
         assert workers.stdout is not None
         ports = [workers.stdout.readline().strip() for _ in range(WORKERS)]
         # A URL travels as its name, and a full commit id is taken as it is. Nobody clones it.
-        project = f"{{source: 'example.org:shop', ref: {'a' * 40}}}"
+        project = f"{{source: 'example.org:shop', ref: {'a' * 40}, count_calls: false}}"
         write_matrix(folder, ports, cells, project, f"repeats: {repeats}")
         run = hotgrid(folder, "run", "grid.yaml", "--no-report")
         status = hotgrid(folder, "status")

@@ -146,12 +146,13 @@ TEST(Figures, AComparisonNamesWhatElseDiffers) {
 }
 
 TEST(Figures, ARecursiveMethodCountsOnceForEachSample) {
-  const Profile profile{.unit = "samples",
-                        .methods = {{.label = "main"}, {.label = "walk"}, {.label = "visit"}},
-                        .frames = {{0, 1}, {1, 10}, {1, 11}, {2, 20}},
-                        .stacks = {{.frames = {3, 2, 1, 1, 0}, .tally = {5, 5}},
-                                   {.frames = {1, 1}, .truncated = true, .tally = {1, 1}},
-                                   {.frames = {0}, .tally = {2, 2}}}};
+  const Profile profile{
+      .unit = "samples",
+      .methods = {{.label = "main"}, {.class_name = "a.Tree", .label = "walk"}, {.label = "visit"}},
+      .frames = {{0, 1}, {1, 10}, {1, 11}, {2, 20}},
+      .stacks = {{.frames = {3, 2, 1, 1, 0}, .tally = {5, 5}},
+                 {.frames = {1, 1}, .truncated = true, .tally = {1, 1}},
+                 {.frames = {0}, .tally = {2, 2}}}};
   Neighbours walk{.label = "walk"};
   walk.Add(profile);
   EXPECT_EQ(walk.inclusive.weight, 6U);
@@ -163,7 +164,8 @@ TEST(Figures, ARecursiveMethodCountsOnceForEachSample) {
   EXPECT_THAT(walk.callers,
               ElementsAre(Pair("(stack cut off)", Tally{1, 1}), Pair("main", Tally{5, 5})));
   EXPECT_THAT(walk.callees, ElementsAre(Pair("(self)", Tally{1, 1}), Pair("visit", Tally{5, 5})));
-  EXPECT_THAT(walk.lines, ElementsAre(Pair(10, Tally{1, 1}), Pair(11, Tally{5, 5})));
+  EXPECT_THAT(walk.lines,
+              ElementsAre(Pair("Tree.java:10", Tally{1, 1}), Pair("Tree.java:11", Tally{5, 5})));
   EXPECT_FALSE(SpeedUpBound(1));
 }
 

@@ -60,6 +60,8 @@ const std::vector<KeyExample>& KeyExamples() {
       {kProject, "env: {A: b}"},
       {kProject, "worker: local"},
       {kProject, "jmh: {jar: a.jar}"},
+      {kProject, "count_calls: false"},
+      {kProject, "warmup: 2s"},
       {kTests, "include: a"},
       {kTests, "exclude: a"},
       {kJmh, "jar: b.jar", "jar: a.jar"},
@@ -216,6 +218,21 @@ TEST(KeyTable, TheManualHasEachKeyOfItsTables) {
           << "docs/matrix.md lacks " << key.name;
     }
   }
+}
+
+TEST(Warmup, IsJmhsOwnUnlessTheProjectHasOneAndNeedsSamplesWithTimes) {
+  const auto with = [](const std::string& keys, const std::string& profiler = "async") {
+    return RecipeWith(
+               Section::kMatrix,
+               fmt::format("projects: {{a: {{source: 'x:b', {}}}}}, profilers: {}", keys, profiler))
+        .profiler();
+  };
+  EXPECT_TRUE(with("jmh: {jar: a.jar}").drops_jmh_warmup());
+  EXPECT_FALSE(with("jmh: {jar: a.jar}", "none").drops_jmh_warmup());
+  EXPECT_EQ(with("jmh: {jar: a.jar}, warmup: 0s").SerializeAsString(),
+            with("command: x").SerializeAsString());
+  EXPECT_THROW(with("warmup: 1s", "hprof"), InputError);
+  EXPECT_THROW(with("warmup: 1s", "none"), InputError);
 }
 
 TEST(RecipeDifferences, NameEachPartOnceAndInOrder) {

@@ -35,12 +35,13 @@ constexpr char kEveryKey[] = R"({
     "a": {"source": "x:a", "ref": "v1", "subdir": "a", "patches": [], "build_jdk": 8,
           "build_tool": "system", "build_args": ["-q"], "build": null, "command": null, "jmh": null,
           "tests": {"include": ["a"], "exclude": ["b"]}, "packages": ["a"], "env": {"A": "b"},
-          "worker": "a", "include_ignored": null},
+          "worker": "a", "include_ignored": null, "count_calls": false, "warmup": "2s"},
     "b": {"source": ".", "ref": null, "subdir": null, "patches": null, "include_ignored": ["."],
           "build_jdk": {"home": "jdk", "install": null, "build": null},
           "build_tool": null, "build_args": null,
           "build": "make", "command": null, "jmh": {"jar": "b.jar", "args": "-f 1"}, "tests": null,
-          "packages": null, "env": null, "worker": null}}})";
+          "packages": null, "env": null, "worker": null, "count_calls": null,
+          "warmup": null}}})";
 
 class MatrixSchema : public ::testing::Test {
  protected:

@@ -1,4 +1,5 @@
 #include "common/error.h"
+#include "common/text.h"
 #include "tests/support/environment.h"
 #include "worker/project/build/diagnosis.h"
 #include "worker/project/build/patterns.h"

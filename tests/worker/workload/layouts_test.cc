@@ -62,6 +62,10 @@ TEST_F(Layouts, GradleFourRunsThemAndOpensWhatItWouldOpen) {
   Project project("gradle-builds");
   project.UseGradle("gradle4");
   project.build_jdk = 8;
+  // Gradle's own builds of version 4 fail like this, and Debian's is mended.
+  const fs::path script = project.checkout() / "build.gradle";
+  WriteFile(script, ReadFile(script) + R"(
+      gradle.taskGraph.beforeTask { assert !(it instanceof Test) || it.javaVersion.java8 })");
   EXPECT_THAT(Names(RunGradleBuilds(project).failed()), IsEmpty());
 }
 

@@ -19,6 +19,7 @@ Project::Project(const std::string& fixture) : checkout_(folder_.path() / "a che
   profiler.set_interval_ms(1);
   profiler.set_depth(2048);
   job_.set_forks(1);
+  *job_.mutable_attribution() = ToMessage(Attribution());
   const uint64_t timeout_ms = Duration(minutes(12)).count();
   job_.mutable_timeouts()->set_build_ms(timeout_ms);
   job_.mutable_timeouts()->set_repeat_ms(timeout_ms);

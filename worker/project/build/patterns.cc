@@ -1,7 +1,5 @@
 #include "worker/project/build/patterns.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -72,17 +70,6 @@ struct SurefirePattern {
 };
 
 }  // namespace
-
-bool MatchesGlob(std::string_view glob, std::string_view text) {
-  std::string escaped;
-  for (const char c : glob) {
-    // No test's name has a zero byte, and fnmatch would stop at it.
-    if (c == '\0') return false;
-    if (c == '[' || c == '\\') escaped += '\\';
-    escaped += c;
-  }
-  return fnmatch(escaped.c_str(), std::string(text).c_str(), 0) == 0;
-}
 
 bool SurefireSelects(std::string_view patterns, const TestId& test) {
   if (patterns.find('#') == std::string_view::npos) return true;

@@ -4,14 +4,10 @@
 
 #include "worker/project/suite/test_id.h"
 
-// The patterns with which a matrix, Surefire and Gradle choose tests by name. The two tools have
+// The patterns with which Surefire and Gradle choose tests by name. The two tools have
 // syntaxes of their own, which no C or C++ library reads, so those are turned into globs here.
 
 namespace hotgrid {
-
-// Whether the glob matches the whole text. "*" matches any characters, and "?" matches one byte. No
-// other character is special.
-bool MatchesGlob(std::string_view glob, std::string_view text);
 
 // Whether Surefire's `test` parameter, such as "*Test#add*+remove*, !SlowTest#big", selects the
 // test. Surefire has already applied the patterns for whole classes, so this only chooses among

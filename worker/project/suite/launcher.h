@@ -25,6 +25,8 @@ struct Launch {
   std::vector<std::string> wrapper = {};
   // Record the start and the end of each test for the profiler.
   bool mark_tests = false;
+  // Tell them to the counting agent instead, if the launcher can.
+  bool counts_calls = false;
   // If set, the launcher writes the tests' system properties to this file, as "property" records.
   fs::path properties_file = {};
   // An empty folder for this launch. While tests make progress, the modification time of the folder

@@ -18,10 +18,17 @@ final class Journal {
 
   void enter(String root) {
     records.write("enter", root);
+    if (marker != null) marker.enter(root);
+  }
+
+  /** What the root that was entered does now is for the tests of other roots too. */
+  void share() {
+    if (marker != null) marker.enter("");
   }
 
   void leave() {
     records.write("leave");
+    share();
     // One class's interrupt must not fail the next.
     Thread.interrupted();
   }

@@ -4,4 +4,7 @@ package hotgrid;
 interface Marker {
   /** Records the test that runs from now on, or "" for none. */
   void mark(String test, Records journal);
+
+  /** Records whose set-up runs outside tests from now on: a root's, or with "" that of all. */
+  default void enter(String root) {}
 }

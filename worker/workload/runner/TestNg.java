@@ -162,9 +162,15 @@ final class TestNg extends Framework {
       TestId id = idOf(call.getTestMethod());
       if (!call.isTestMethod()) {
         journal.enter(id.root);
+        if (!isOnlyForItsClass(call.getTestMethod())) journal.share();
       } else if (result.getStatus() != ITestResult.SKIP) {
         journal.start(id);
       }
+    }
+
+    private boolean isOnlyForItsClass(ITestNGMethod method) {
+      return method.isBeforeMethodConfiguration() || method.isAfterMethodConfiguration()
+          || method.isBeforeClassConfiguration() || method.isAfterClassConfiguration();
     }
 
     @Override

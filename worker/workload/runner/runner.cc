@@ -9,6 +9,7 @@
 #include "worker/project/java/javac.h"
 #include "worker/workload/runner/Categories.java.h"
 #include "worker/workload/runner/ClockMarker.java.h"
+#include "worker/workload/runner/CountingMarker.java.h"
 #include "worker/workload/runner/Framework.java.h"
 #include "worker/workload/runner/JfrMarker.java.h"
 #include "worker/workload/runner/Journal.java.h"
@@ -29,6 +30,7 @@ namespace {
 constexpr auto kSources = std::to_array<JavaSource>({
     {"Categories", embedded::kCategoriesJava},
     {"ClockMarker", embedded::kClockMarkerJava},
+    {"CountingMarker", embedded::kCountingMarkerJava},
     {"Framework", embedded::kFrameworkJava},
     {"JfrMarker", embedded::kJfrMarkerJava},
     {"Journal", embedded::kJournalJava},
@@ -73,6 +75,7 @@ std::vector<Record> PlanOf(const Launch& launch, const std::string& marker) {
   const Suite& suite = launch.suite;
   std::vector<Record> plan = suite.settings;
   plan.push_back({"framework", "hotgrid." + suite.framework});
+  if (launch.counts_calls) plan.push_back({"mark", "hotgrid.CountingMarker", suite.NameSuffix()});
   if (launch.mark_tests) plan.push_back({"mark", "hotgrid." + marker, suite.NameSuffix()});
   for (const std::string& candidate : suite.candidates) {
     if (std::ranges::count(launch.avoid, candidate, &TestId::root) > 0) continue;
@@ -121,8 +124,8 @@ fs::path Runner::ClassesFor(const Suite& suite) {
 
   std::vector<JavaSource> sources(kSources.begin(), kSources.end());
   for (JavaSource& source : sources) {
-    source.on_demand =
-        source.name != "Main" && source.name != suite.framework && source.name != marker_;
+    source.on_demand = source.name != "Main" && source.name != "CountingMarker" &&
+                       source.name != suite.framework && source.name != marker_;
   }
   const fs::path classes = folder_ / std::to_string(classes_.size());
   CompileJava(shell_, jdk_, sources, libraries, classes, "the test runner for " + suite.name,
