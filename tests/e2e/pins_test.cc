@@ -48,7 +48,8 @@ TEST_F(Pinning, AnArgLineFromTheShellStopsTheCell) {
   CopyIn("tests/fixtures/gated");
   Shell("sed -i 's|<properties>|&<argLine>${env.OPTIONS}</argLine>|' gated/pom.xml");
   const std::string matrix =
-      "projects: {p: {source: gated, tests: {include: ['*.works']}}}\nrepeats: ";
+      "projects: {p: {source: gated, count_calls: false, tests: {include: "
+      "['*.works']}}}\nrepeats: ";
   SetVariable("OPTIONS", "-Xmx64m");
   Run(matrix + "1");
   SetVariable("OPTIONS", "-Xmx96m");

@@ -64,6 +64,8 @@ TEST_F(Profiling, TestsAreProfiledByAsyncAndPerfWithTheCellsOptions) {
                     "WHERE command LIKE '%-Xmx99m%' AND test LIKE 'fixture.%' ORDER BY cell"),
               Contains("p/async/default/cpu/small"));
   EXPECT_THAT(Query("SELECT cell FROM repeats WHERE samples > 0"), ::testing::SizeIs(2));
+  EXPECT_THAT(Query("SELECT DISTINCT cell FROM method_calls WHERE test LIKE 'fixture.%'"),
+              ::testing::SizeIs(2));
 }
 
 TEST_F(Profiling, WhatIsMissingIsFoundBeforeAnyJob) {

@@ -18,8 +18,9 @@ class Project : public Lab {
 TEST_F(Project, ATestThatTurnsBadIsExcludedAndTheCellStartsAnew) {
   // It passes unprofiled and in the first repeat.
   WriteScript("bin/gate", R"(echo >>"$LAB/calls"; [ $(wc -l <"$LAB/calls") -le 2 ])");
-  EXPECT_THAT(Run("projects: {gated: {source: gated}}\nrepeats: 2\nretries: 0").errors,
-              HasSubstr("starts anew without that test"));
+  EXPECT_THAT(
+      Run("projects: {gated: {source: gated, count_calls: false}}\nrepeats: 2\nretries: 0").errors,
+      HasSubstr("starts anew without that test"));
   EXPECT_THAT(Query("SELECT repeat, job FROM repeats"), ElementsAre("1|2", "2|2"));
   EXPECT_THAT(Query("SELECT test, reason FROM left_out_tests"),
               ElementsAre("gated.WorkTest.passesTheGate|exits or halts its JVM"));

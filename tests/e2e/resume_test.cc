@@ -50,7 +50,8 @@ class Interrupting : public Lab {
     CopyIn("tests/fixtures/gated");
     Commit("gated");
     WriteMatrix(
-        fmt::format("projects: {{gated: {{source: 'file://{}'}}}}\njdks: {{17: {{home: jdk}}}}\n"
+        fmt::format("projects: {{gated: {{source: 'file://{}', count_calls: false}}}}\njdks: {{17: "
+                    "{{home: jdk}}}}\n"
                     "repeats: 2\nretries: 0\n",
                     Path("gated").native()));
   }
@@ -63,7 +64,8 @@ class Interrupting : public Lab {
     ASSERT_TRUE(testing::Eventually([&] {
       return coordinator_->EndsWithin({}) ||
              (fs::exists(Path("reached")) &&
-              Query("SELECT phase FROM attempts") == std::vector<std::string>{phase.name});
+              Query("SELECT phase FROM attempts ORDER BY attempt DESC LIMIT 1") ==
+                  std::vector<std::string>{phase.name});
     }));
     ASSERT_FALSE(coordinator_->EndsWithin({})) << ReadFile(Path("log"));
   }
@@ -113,6 +115,19 @@ class Resuming : public Interrupting, public ::testing::WithParamInterface<Phase
 
   std::vector<std::string> finished_;
 };
+
+TEST_F(Interrupting, ACountingRunResumesLikeAnyJob) {
+  Shell("sed -i 's/count_calls: false/count_calls: true/' grid.yaml");
+  ASSERT_NO_FATAL_FAILURE(StartAndCatchIn({"count", "test", 4}));
+  kill(Coordinator(), SIGINT);
+  EXPECT_EQ(CoordinatorsEnd(), "exited with status 130");
+  EXPECT_THAT(Shell("hotgrid status").output, HasSubstr("its calls are not counted yet"));
+  Shell("hotgrid run grid.yaml");
+  EXPECT_THAT(Query("SELECT phase, outcome FROM attempts"),
+              ElementsAre("profile|done", "count|interrupted", "count|done"));
+  EXPECT_THAT(Query("SELECT test, calls FROM method_calls WHERE method = 'gated.Work.spin()'"),
+              ElementsAre("gated.WorkTest.works|1"));
+}
 
 TEST_P(Resuming, AfterCtrlC) {
   kill(Coordinator(), SIGINT);

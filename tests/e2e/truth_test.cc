@@ -64,8 +64,9 @@ TEST_F(Truth, APatchThatBreaksATestIsNotFaster) {
       "sed -i 's/long x = 1;/long x = 1; for (int i = 0; i < 9_000_000; i++) x += x >>> 3;/' "
       "wrong/src/main/java/fixture/Meter.java");
   const Captured run =
-      Run("projects:\n  right: {source: maven-delicate, tests: {exclude: ['*Mock']}}\n"
-          "  wrong: {source: wrong, tests: {exclude: ['*Mock']}}\nrepeats: 3");
+      Run("projects:\n  right: {source: maven-delicate, count_calls: false, tests: {exclude: "
+          "['*Mock']}}\n"
+          "  wrong: {source: wrong, count_calls: false, tests: {exclude: ['*Mock']}}\nrepeats: 3");
   const std::string test = "fixture.DelicateTest.worksOnAnotherThread";
   EXPECT_THAT(run.errors, HasSubstr("1 of its 2 tests failed, and their samples count: " + test));
   EXPECT_THAT(

@@ -44,6 +44,14 @@ TEST_F(Slurm, ProjectsRunSideBySideAndEachKeepsItsNode) {
   EXPECT_THAT(Submissions(), SizeIs(5));
 }
 
+TEST_F(Slurm, CallsAreCountedInAnAllocationOfTheirOwn) {
+  std::string matrix = Grid({"a"}, "repeats: 1\nslurm: {nodes: 2}");
+  Run(matrix.insert(matrix.find("source:"), "count_calls: true, "));
+  EXPECT_THAT(Submissions(), SizeIs(2));
+  EXPECT_THAT(Query("SELECT calls FROM method_calls WHERE method = 'planted.Cpu.heavy(long)'"),
+              ElementsAre("5"));
+}
+
 TEST_F(Slurm, CellsOfOneProjectCanBePlacedApart) {
   Hold("a", 1);
   Start(Grid({"a"},

@@ -89,6 +89,12 @@ export async function checkCell(reader, workspace, cell) {
   for (const [i, row] of shown.entries()) {
     for (const column of ["share", "samples", "repeats"])
       assertShown(row[column], top[i][column], row.method);
+    if ("calls" in row) {
+      assertShown(row.calls, top[i].calls, row.method);
+      assertShown(row["weight per call"], top[i].weight_per_call, row.method);
+    } else {
+      assert.equal(top[i].calls, null, row.method);
+    }
     const [low, high] = row["95% interval"].split(" to ");
     assertShown(low, top[i].low, row.method);
     assertShown(high, top[i].high, row.method);

@@ -92,10 +92,9 @@ TEST_F(Package, ItsStoreHasAllRowsButThoseOfTheTablesThatAreLeftOut) {
     EXPECT_EQ(std::erase(tables, left_out), 1U);
   }
   EXPECT_EQ(Join(tables, " "),
-            "attempt cell collection dropped experiment failed_test hot_method hot_method_test job "
-            "left_out_test measurement name origin pilot_run pinned_ref repeat repeat_noise run "
-            "score setup "
-            "stacks thread_time warning");
+            "attempt cell collection counted_method counted_test counting dropped experiment "
+            "failed_test hot_method hot_method_test job left_out_test measurement name origin "
+            "pilot_run pinned_ref repeat repeat_noise run score setup stacks thread_time warning");
   for (const std::string& table : tables) {
     const std::string count = "SELECT count(*) FROM " + table;
     EXPECT_EQ(testing::Query(Path("x/store.db"), count), testing::Query(StorePath(), count))

@@ -83,7 +83,7 @@ TEST_F(Top, ShowsAMethodsCallersCalleesAndLines) {
     rows.push_back(row.at("relation") + " " + row.at("name") + " " + row.at("samples"));
   }
   EXPECT_THAT(rows, ElementsAre("caller shop.A.a() 12", "callee java.X.x() 8", "callee (self) 4",
-                                "line 20 12"));
+                                "line B.java:20 12"));
   EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--method", "shop"}), HasSubstr("2 methods match"));
   EXPECT_THAT(Refusal({"top", "a/jfr/8/cpu", "--method", "zz"}), HasSubstr("no stack has"));
 }

@@ -53,7 +53,7 @@ void ExpectWhole(const Store& store) {
       }
     }
     for (const StoredAttempt& attempt : AttemptsOf(store, cell.key)) {
-      EXPECT_THAT(LogOf(store, attempt), HasSubstr("phase profile"));
+      EXPECT_THAT(LogOf(store, attempt), HasSubstr("phase " + attempt.phase + "\n"));
     }
   }
   EXPECT_GT(with_stacks, 0U);
