@@ -31,7 +31,7 @@ Profile Sliced(Profile profile, const Slice& slice) {
   std::erase_if(profile.stacks, [&](const Stack& stack) {
     const bool is_kept = (stack.test ? tests[*stack.test] : slice.tests.empty()) &&
                          (stack.thread ? threads[*stack.thread] : slice.threads.empty());
-    if (!is_kept) profile.dropped["outside the slice"] += stack.tally;
+    if (!is_kept) profile.dropped[kOutsideSlice] += stack.tally;
     return !is_kept;
   });
   return profile;

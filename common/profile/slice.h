@@ -18,6 +18,9 @@ struct Slice {
   bool HasThread(std::string_view name) const;
 };
 
+// The key in Profile::dropped.
+inline constexpr char kOutsideSlice[] = "outside the slice";
+
 // Moves the other samples to Profile::dropped.
 Profile Sliced(Profile profile, const Slice& slice);
 

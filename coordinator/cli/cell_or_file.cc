@@ -18,6 +18,8 @@
 namespace hotgrid {
 namespace {
 
+constexpr char kOutsideTimes[] = "before --from or after --to";
+
 std::optional<Duration> TimeOfFlag(std::string_view flag, const std::string& text) {
   if (text.empty()) return std::nullopt;
   if (const auto time = text == "0" ? Duration::zero() : ParseDuration(text)) return time;
@@ -57,7 +59,7 @@ RankedProfile OpenFile(const TopOptions& options) {
                      options.cell_or_file);
   }
   for (const Stack& stack : recorded.outside_window) {
-    recorded.profile.dropped["before --from or after --to"] += stack.tally;
+    recorded.profile.dropped[kOutsideTimes] += stack.tally;
   }
   for (const std::string& warning : recorded.warnings) spdlog::warn("{}", Printable(warning));
   if (options.metric.empty() && recorded.metric != Metric::kCpu) {
@@ -115,6 +117,13 @@ RankedProfile OpenCellOrFile(const TopOptions& options) {
     throw Error("no stack has a frame in {}; check --package", Join(options.packages, " or "));
   }
   return source;
+}
+
+void LogOutsideSlice(const RankedProfile& source) {
+  for (const char* reason : {kOutsideTimes, kOutsideSlice}) {
+    if (!source.dropped.contains(reason)) continue;
+    spdlog::info("left out: {} ({})", Count(source.dropped.at(reason).samples, "sample"), reason);
+  }
 }
 
 }  // namespace hotgrid

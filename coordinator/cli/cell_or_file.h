@@ -9,4 +9,7 @@ namespace hotgrid {
 // logs its warnings. Throws InputError if an option does not apply to it.
 RankedProfile OpenCellOrFile(const TopOptions& options);
 
+// Logs how many samples --test, --thread, --from and --to have left out.
+void LogOutsideSlice(const RankedProfile& source);
+
 }  // namespace hotgrid

@@ -3,10 +3,12 @@
 #include <iostream>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "common/error.h"
 #include "common/profile/reader.h"
 #include "common/text.h"
+#include "coordinator/cli/cell_or_file.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/store_path.h"
 #include "coordinator/exchange/collapsed_stacks.h"
@@ -35,14 +37,13 @@ MethodFacts FactsOf(const RankedProfile& source, std::set<TestLink>& links) {
         [&](const Profile& profile) { facts.Add(profile, source.attribution); });
   }
   if (!source.calls) return facts;
-  facts.exact_tests = [&](const std::string& label) -> std::optional<std::vector<std::string>> {
-    if (!source.calls->totals().contains(label)) return std::nullopt;
-    std::vector<std::string> names;
-    for (const MethodTest& test : source.calls->TestsOf(label)) {
-      names.push_back(test.name);
+  facts.complete_tests = [&](HotMethod& method) {
+    if (!source.calls->totals().contains(method.label)) return;
+    for (const MethodTest& test :
+         source.calls->TestsOf(method.label, std::exchange(method.tests, {}))) {
+      method.tests.push_back(test.name);
       links.insert(test.link);
     }
-    return names;
   };
   return facts;
 }
@@ -72,7 +73,7 @@ uint64_t NoteLeftOut(const MergedList& list, std::string_view set, Table& names)
     }
   };
   for (const auto& [reason, methods] : list.left_out) note("method", reason, methods);
-  note("test", "Gin cannot parse the name", list.tests_left_out);
+  for (const auto& [reason, tests] : list.tests_left_out) note("test", reason, tests);
   uint64_t count = 0;
   for (const auto& [reason, methods] : list.left_out) count += methods.size();
   return count;
@@ -127,6 +128,7 @@ void ExportForGin(const Store& store, const StoredCell& stored, const RankedProf
   Print(table, options.format, std::cout);
   std::cout.flush();
   spdlog::info("wrote {} to {}", Count(stored.repeats.size(), "repeat"), folder.native());
+  LogOutsideSlice(source);
   if (!left_out.rows.empty()) spdlog::info("{} names all that is left out", file_of_left_out);
   for (const std::string& sentence : ExplainAssumptions(links)) spdlog::info("{}", sentence);
   if (!source.calls && !source.lists.outcomes.run.empty()) {

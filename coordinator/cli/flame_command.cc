@@ -22,7 +22,9 @@ struct FlameInput {
                                .event = options.event,
                                .slice = options.slice,
                                .times = options.times})),
-        stacks(PoolStacks(source, names)) {}
+        stacks(PoolStacks(source, names)) {
+    LogOutsideSlice(source);
+  }
 
   ListsAndStacks Data() const { return {source.lists, stacks}; }
 

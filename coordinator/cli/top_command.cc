@@ -44,6 +44,20 @@ std::vector<std::string> Legend(const analysis::Cell& cell, const HotMethodList&
   return notes;
 }
 
+// Also says why a column is missing.
+std::string LegendOfCalls(const RankedProfile& source, const HotMethodList& list) {
+  const auto has_calls = [](const HotMethodList::Row& row) {
+    return static_cast<bool>(row.calls.calls);
+  };
+  const auto row = std::ranges::find_if(list.rows, has_calls);
+  if (row == list.rows.end())
+    return fmt::format("No row has calls: {}.", list.rows[0].calls.calls.reason());
+  const analysis::Figure& per_call = row->calls.weight_per_call;
+  return fmt::format("calls: exact, in one run of {}. weight_per_call: {}.",
+                     source.slice.tests.empty() ? "the workload" : "these tests",
+                     per_call ? "in " + source.lists.unit : "undefined where " + per_call.reason());
+}
+
 void NoteMainTests(const HotMethodList& list, Table& table) {
   constexpr size_t kMostNamed = 5;
   const size_t others = table.notes.size();
@@ -140,10 +154,7 @@ void PrintList(const RankedProfile& source, const StackSums& sums, const TopOpti
          has_main_test ? Value(row.main_test->share) : Value()});
   }
   table.notes = Legend(cell, list);
-  if (source.calls) {
-    table.notes.push_back(fmt::format(
-        "calls: exact, in one run of the workload. weight_per_call: in {}.", cell.unit));
-  }
+  if (source.calls && !list.rows.empty()) table.notes.push_back(LegendOfCalls(source, list));
   NoteMainTests(list, table);
   PrintWithNotes(table, options.format);
   ExplainList(source, list);
@@ -226,12 +237,13 @@ void PrintMethod(const RankedProfile& source, const StackSums& sums, const TopOp
   if (method.max_speedup) {
     summary += fmt::format(". Removing it would gain at most {}", Times(*method.max_speedup));
   }
-  table.notes.push_back(summary + ". A line's share includes what it calls.");
+  table.notes.push_back(method.weight == 0 ? "No sample has this method on its stack."
+                                           : summary + ". A line's share includes what it calls.");
   if (method.calls.calls) {
     table.notes.push_back(
-        fmt::format("One run of the workload makes {}. Its tests come cheapest first, by their "
-                    "whole time in the "
+        fmt::format("In one run, {} {}. Its tests come cheapest first, by their whole time in the "
                     "counting run.",
+                    source.slice.tests.empty() ? "the workload makes" : "these tests make",
                     Count(*method.calls.calls, "call")));
   }
   std::ranges::copy(ExplainAssumptions(links), std::back_inserter(table.notes));

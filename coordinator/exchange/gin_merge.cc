@@ -25,10 +25,15 @@ std::string_view WhyGinCannotUse(std::string_view label) {
   return "";
 }
 
-// Gin splits the tests at commas, and each at its one space.
-bool GinCanParse(const std::string& test) {
+// Empty if Gin can validate a patch with the test.
+std::string_view WhyGinCannotRun(const std::string& test, const analysis::Cell& cell) {
+  if (cell.outcomes.failed.contains(test) && !cell.outcomes.failed_only_profiled.contains(test)) {
+    return "it fails without any patch";
+  }
+  // Gin splits the tests at commas, and each at its one space.
   const std::string name = GinTestName(test);
-  return std::ranges::count(name, ' ') == 1 && std::ranges::count(name, ',') == 0;
+  const bool can_parse = std::ranges::count(name, ' ') == 1 && std::ranges::count(name, ',') == 0;
+  return can_parse ? "" : "Gin cannot parse the name";
 }
 
 }  // namespace
@@ -69,18 +74,17 @@ MergedList MergeForGin(const analysis::Cell& cell, analysis::MethodSet set,
       continue;
     }
 
-    if (auto exact = facts.exact_tests ? facts.exact_tests(method.label) : std::nullopt) {
-      method.tests = std::move(*exact);
-    } else {
-      for (const uint32_t test : tests_of[share.method]) method.tests.push_back(cell.tests[test]);
-      std::ranges::sort(method.tests);
-    }
-    const auto unusable = std::ranges::stable_partition(method.tests, GinCanParse);
+    for (const uint32_t test : tests_of[share.method]) method.tests.push_back(cell.tests[test]);
+    std::ranges::sort(method.tests);
+    if (facts.complete_tests) facts.complete_tests(method);
+    const auto unusable = std::ranges::stable_partition(
+        method.tests, [&](const std::string& test) { return WhyGinCannotRun(test, cell).empty(); });
     if (unusable.size() == method.tests.size()) {
       list.left_out["no test that Gin can run was seen calling it"].insert(method.label);
       continue;
     }
-    list.tests_left_out.insert(unusable.begin(), unusable.end());
+    for (const std::string& test : unusable)
+      list.tests_left_out[WhyGinCannotRun(test, cell)].insert(test);
     method.tests.erase(unusable.begin(), unusable.end());
     list.methods.push_back(std::move(method));
   }

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -22,18 +21,16 @@ struct MethodFacts {
 
   // By label, why Gin would not find a method in the project's source.
   std::map<std::string, std::string_view> not_in_source = {};
-  // Takes a label, and returns all of the method's tests in their order. If it is null or returns
-  // nothing, the method has the tests that were sampled in it.
-  std::function<std::optional<std::vector<std::string>>(const std::string&)> exact_tests = {};
+  // Replaces the method's sampled tests by all of its tests, in their order. May be null.
+  std::function<void(HotMethod&)> complete_tests = {};
 };
 
 struct MergedList {
   // Sorted by total weight, largest first. As in Gin's own lists, the samples equal the weight.
   std::vector<HotMethod> methods;
-  // The set's other methods, by reason.
+  // By reason: the set's other methods, and the tests that the listed methods have lost.
   std::map<std::string_view, std::set<std::string>> left_out;
-  // The tests of the listed methods that were left out, because Gin cannot parse their names.
-  std::set<std::string> tests_left_out;
+  std::map<std::string_view, std::set<std::string>> tests_left_out;
 };
 
 MergedList MergeForGin(const analysis::Cell& cell, analysis::MethodSet set,

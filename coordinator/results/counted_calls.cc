@@ -41,6 +41,7 @@ CountedCalls::CountedCalls(const Store& store, const StoredCell& cell, CountingK
       tests_(ReadCountedTests(store, key)) {
   analysis::TestOutcomes outcomes = TestOutcomesOf(store, cell);
   for (const auto& [number, test] : tests_) {
+    seconds_of_test_[test.name] = test.seconds;
     if (outcomes.left_out.contains(test.name) && !outcomes.run.contains(test.name)) {
       why_unlike_ = "the counting run had tests that this cell leaves out";
     }
@@ -85,7 +86,8 @@ std::set<std::string> CountedCalls::CallersOf(const std::string& method) const {
   return names;
 }
 
-std::vector<MethodTest> CountedCalls::TestsOf(const std::string& method) const {
+std::vector<MethodTest> CountedCalls::TestsOf(const std::string& method,
+                                              const std::vector<std::string>& sampled) const {
   // A test keeps its first link.
   std::map<std::string_view, MethodTest> chosen;
   const auto choose = [&](uint32_t number, TestLink link, uint64_t calls) {
@@ -99,6 +101,12 @@ std::vector<MethodTest> CountedCalls::TestsOf(const std::string& method) const {
     choose(test, LinkOf(reason), 0);
   }
   for (const MethodTest& test : not_counted_) chosen.try_emplace(test.name, test);
+  for (const std::string& test : sampled) {
+    const auto time = seconds_of_test_.find(test);
+    chosen.try_emplace(test,
+                       MethodTest{test, TestLink::kSampled, 0,
+                                  time != seconds_of_test_.end() ? time->second : std::nullopt});
+  }
 
   std::vector<MethodTest> tests;
   for (auto& [name, test] : chosen) tests.push_back(std::move(test));

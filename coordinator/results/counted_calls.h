@@ -25,6 +25,8 @@ enum class TestLink {
   kInitialiser,
   kThread,
   kSameJvm,
+  // A repeat has a sample of the test in the method, though the counting run saw no such call.
+  kSampled,
   // The counting run lacks the test, or it failed only there. So it may call any method.
   kNotCounted,
 };
@@ -59,8 +61,10 @@ class CountedCalls {
 
   // The tests that call the method.
   std::set<std::string> CallersOf(const std::string& method) const;
-  // Those, and every other test that may depend on the method. The cheapest comes first.
-  std::vector<MethodTest> TestsOf(const std::string& method) const;
+  // Those, and every other test that may depend on the method. The cheapest comes first. `sampled`
+  // are the tests in which the method got a sample.
+  std::vector<MethodTest> TestsOf(const std::string& method,
+                                  const std::vector<std::string>& sampled) const;
 
  private:
   CountedCalls(const Store& store, const StoredCell& cell, CountingKey key);
@@ -69,6 +73,7 @@ class CountedCalls {
   CountingKey key_;
   std::map<std::string, uint64_t> totals_;
   std::map<uint32_t, CountedTest> tests_;
+  std::map<std::string, std::optional<double>> seconds_of_test_;
   std::vector<MethodTest> not_counted_;
   // Why the samples and the calls are not of the same work. Empty if they are.
   std::string why_unlike_;

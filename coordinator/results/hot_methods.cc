@@ -117,7 +117,9 @@ MethodBreakdown BreakdownOf(const RankedProfile& profile,
       .lines = PartsOf(method.lines, weight),
       .calls = CallFiguresOf(profile.calls, label, weight, profile.lists, profile.slice)};
   if (!profile.calls) return breakdown;
-  for (const MethodTest& test : profile.calls->TestsOf(label)) {
+  std::vector<std::string> sampled;
+  for (const auto& [test, tally] : method.tests) sampled.push_back(test);
+  for (const MethodTest& test : profile.calls->TestsOf(label, sampled)) {
     if (!profile.slice.HasTest(test.name)) continue;
     breakdown.tests.push_back({test, PartOf(test.name, method.tests[test.name], weight)});
   }

@@ -25,13 +25,17 @@ std::set<std::string> ProblemsOf(const Trial& trial) {
   return {trial.slow_test.empty() ? trial.cause : trial.slow_test};
 }
 
-bool IsBetter(const Trial& a, const Trial& b) {
-  return std::pair(ReachOf(a), ProblemsOf(a).size()) < std::pair(ReachOf(b), ProblemsOf(b).size());
-}
-
 // Whether the worker's message ends with this advice.
 bool Advises(const Trial& trial, std::string_view advice) {
   return trial.cause.find(advice) != std::string::npos;
+}
+
+// Of two failed builds, the one that its JDK suits has got further, and shows the real cause.
+bool IsBetter(const Trial& a, const Trial& b) {
+  const auto rank = [](const Trial& trial) {
+    return std::tuple(ReachOf(trial), ProblemsOf(trial).size(), Advises(trial, "set build_jdk"));
+  };
+  return rank(a) < rank(b);
 }
 
 // Whether all that is wrong with `best` was also wrong on another JDK.

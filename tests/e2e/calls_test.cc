@@ -16,7 +16,8 @@ using Calls = Lab;
 TEST_F(Calls, LeadFromAHotMethodToAllItsTests) {
   CopyIn("tests/fixtures/maven-counted");
   Run("projects: {p: {source: maven-counted, tests: {exclude: ['*.mocks']}}}\n"
-      "repeats: 2\nprofilers: {async: , leaf: {type: async, attribute: leaf}}");
+      "repeats: 2\nprofilers: {async: , leaf: {type: async, attribute: leaf}}\njvms: {default: "
+      "[-Dprofiled=true]}");
   EXPECT_THAT(Query("SELECT cell, phase, outcome FROM attempts WHERE kind = 'count'"),
               ElementsAre("p/async/default/cpu|count|done"));
   EXPECT_THAT(
@@ -33,18 +34,19 @@ TEST_F(Calls, LeadFromAHotMethodToAllItsTests) {
   };
   const std::string per_call =
       Query(
-          "SELECT sum(weight) / 4 FROM hot_methods WHERE cell LIKE 'p/async/%' AND method = "
+          "SELECT sum(weight) / 6.0 FROM hot_methods WHERE cell LIKE 'p/async/%' AND method = "
           "'fixture.Work.burn(long)'")
           .at(0);
   const std::string list = top("--format csv");
   // From the method's name on.
   const std::vector<std::string_view> burn =
       Split(std::string_view(list).substr(list.find("fixture.Work.burn")), ',');
-  EXPECT_EQ(burn.at(11), "2");
-  EXPECT_EQ(ParseNumber<double>(burn.at(12)), std::stod(per_call));
+  EXPECT_EQ(burn.at(11), "3");
+  EXPECT_NEAR(ParseNumber<double>(burn.at(12)).value(), std::stod(per_call), 1);
   EXPECT_THAT(top(""), HasSubstr("The one test fixture.BTest.stresses causes"));
   EXPECT_THAT(top("--method Work.burn --format csv"),
-              ContainsRegex("\ntest,fixture.BTest.touches,[^\n]*\ntest,fixture.BTest.stresses,"));
+              ContainsRegex("\ntest,fixture.BTest.touches,.*\ntest,fixture.BTest.stresses,"));
+  EXPECT_THAT(top("--method Work.burn"), ContainsRegex("worksOnlyWhenProfiled[^\n]* sampled"));
   EXPECT_THAT(top("--method Work.prepare"), AllOf(HasSubstr("b_throws"), HasSubstr("is assumed")));
   EXPECT_THAT(top("--by line --limit 3"), ContainsRegex("Work.java:[0-9]+ .*fixture.Helper.burn"));
   EXPECT_THAT(top("--by thread --limit 1"), HasSubstr("burner"));
@@ -56,10 +58,13 @@ TEST_F(Calls, LeadFromAHotMethodToAllItsTests) {
   Shell("hotgrid export p/async/default/cpu --as gin --output gin");
   const fs::path folder = Path("gin/pASYNCdefaultCPU");
   EXPECT_THAT(ReadFile(folder / "p.merged_union.csv"),
-              AllOf(HasSubstr("fixture.BTest.touches [],fixture.BTest.stresses []"),
+              AllOf(HasSubstr("fixture.BTest.touches [],"), HasSubstr("worksOnlyWhenProfiled [],"),
+                    HasSubstr(",fixture.BTest.stresses []\""), Not(HasSubstr("zFails")),
                     Not(HasSubstr("Helper"))));
-  EXPECT_THAT(ReadFile(folder / "p.merged_left_out.csv"),
-              HasSubstr("union,method,fixture.Helper.burn(long),its class has no source file"));
+  EXPECT_THAT(
+      ReadFile(folder / "p.merged_left_out.csv"),
+      AllOf(HasSubstr("union,method,fixture.Helper.burn(long),its class has no source file"),
+            HasSubstr("union,test,fixture.BTest.zFails,it fails without any patch")));
 
   Shell(
       "hotgrid pack --output package && hotgrid verify package && hotgrid unpack package replica");

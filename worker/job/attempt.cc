@@ -301,11 +301,14 @@ class Attempt {
   void RequireSamples(const Profile& profile, uint32_t number) const {
     if (MayBeEmpty(job_.recipe().profiler())) return;
     if (CreditsAnyMethod(profile, FromMessage(job_.attribution()))) return;
+    const auto warmup = profile.dropped.find(kWarmup);
     const std::string cause = fmt::format(
-        "repeat {} has no project samples among its {}; check `packages`{}, or give the workload "
-        "more to do, as `forks` does",
-        number, Count(profile.Total().samples, "sample"),
-        profile.dropped.contains(kWarmup) ? " and `warmup`" : "");
+        "repeat {} has no project samples among its {}; {}", number,
+        Count(profile.Total().samples, "sample"),
+        warmup == profile.dropped.end()
+            ? "check `packages`, or give the workload more to do, as `forks` does"
+            : fmt::format("{} of them are warm-up, so shorten `warmup` or check `packages`",
+                          warmup->second.samples));
     // If an earlier repeat had samples, a retry may have some too.
     if (pinned_) throw Error("{}", cause);
     throw InputError("{}", cause);

@@ -65,7 +65,10 @@ Listing MethodListing(const CellDetails& details) {
     const std::string& label = cell.methods[method.method];
     size_t tests = details.calling_tests[method.method].size();
     if (details.calls && details.calls->totals().contains(label)) {
-      const std::vector<MethodTest> exact = details.calls->TestsOf(label);
+      std::vector<std::string> sampled;
+      for (const auto& seen : details.calling_tests[method.method])
+        sampled.push_back(cell.tests[seen.test]);
+      const std::vector<MethodTest> exact = details.calls->TestsOf(label, sampled);
       for (const MethodTest& test : exact) links.insert(test.link);
       tests = exact.size();
       listing.details.push_back(ExactTestLines(exact, rank));

@@ -29,6 +29,8 @@ LinkWords WordsFor(TestLink link) {
       return {
           "same JVM",
           "the method ran in the test's JVM, where `launcher: build-tool` hides each test's start"};
+    case TestLink::kSampled:
+      return {"sampled", "a repeat has a sample of the test in the method"};
     case TestLink::kNotCounted:
       return {"not counted", "the test failed only in the counting run, or was not in it"};
   }

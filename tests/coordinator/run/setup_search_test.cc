@@ -70,6 +70,11 @@ TEST_F(SearchingForSetup, GoesOnWhileTheCauseNamesTheJdk) {
   EXPECT_EQ(Search({{"21/21", Failing({})}}, NotBuilt("only 21; set build_jdk to a JDK")), "21/21");
 }
 
+TEST_F(SearchingForSetup, EndsWithTheFailureThatAnotherJdkWouldNotMend) {
+  EXPECT_EQ(Search({{"8/17", NotBuilt("unknown host")}}, NotBuilt("too new; set build_jdk")),
+            "8/17");
+}
+
 TEST_F(SearchingForSetup, RunsOnTheOldJdkThatBuildsOnlyIfTheTestsNeedIt) {
   const Trial too_new = NotBuilt("Source option 6");
   EXPECT_EQ(Search({{"17/17", too_new}}, Failing({})), "8/17");

@@ -93,6 +93,7 @@ class CountingTests : public ::testing::Test {
 };
 
 TEST_F(CountingTests, GivesEachTestItsCallsUnderEveryIsolation) {
+  for (const char* glob : {"*Profiled", "*.zFails"}) project.workload().add_exclude_tests(glob);
   Workload& workload = project.Build();
   const proto::TestList tests = workload.SelectTests();
   for (const auto isolation : {proto::Workload::ISOLATION_METHOD, proto::Workload::ISOLATION_CLASS,
@@ -112,6 +113,7 @@ TEST_F(CountingTests, GivesEachTestItsCallsUnderEveryIsolation) {
                                 "stresses " + reason, "touches " + reason);
   };
   EXPECT_THAT(Facts("fillTable()"), later_tests("INITIALISER"));
+  EXPECT_THAT(Facts("helpInitialiser()"), later_tests("INITIALISER"));
   EXPECT_THAT(Facts("serve(CountDownLatch)"), later_tests("THREAD"));
   for (const proto::Calls::Test& test : calls.tests()) {
     EXPECT_FALSE(test.failed()) << test.name();

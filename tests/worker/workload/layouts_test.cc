@@ -57,6 +57,20 @@ TEST_F(Layouts, AModuleBuildsAloneWhereItsBuildCannotAndWithoutAWrapperThatCanno
   EXPECT_THAT(project.warnings(), ElementsAre(HasSubstr("HTTPS Required")));
 }
 
+TEST_F(Layouts, OptionsForModulesAreLeftOutOnJdk8) {
+  REQUIRE_AVAILABLE(JdkHome(8), "JDK 8");
+  Project project("maven-layout");
+  project.subdir = "library";
+  project.jdk = 8;
+  project.build_jdk = 17;
+  project.build().add_args(
+      "-DargLine=--illegal-access=deny --add-opens java.base/java.lang=ALL-UNNAMED -Dkept=1");
+  Workload& workload = project.Build();
+  EXPECT_THAT(workload.Measure(workload.SelectTests()).commands,
+              ElementsAre(HasSubstr(" -ea -Dkept=1 ")));
+  EXPECT_THAT(project.warnings(), ::testing::Contains(HasSubstr("JDK 8 has no modules")));
+}
+
 TEST_F(Layouts, GradleFourRunsThemAndOpensWhatItWouldOpen) {
   REQUIRE_AVAILABLE(JdkHome(8) && ToolPath("gradle4"), "JDK 8 or Gradle 4");
   Project project("gradle-builds");

@@ -42,4 +42,9 @@ for argument; do
   fi
   position=$((position + 1))
 done
+
+# JDK 8 refuses the module system's options, and a fork without tests needs none of the project's.
+if [ ! -e "${java%/bin/java}/lib/modules" ]; then
+  case " $* " in *" -jar "*) while [ "$1" != -jar ]; do shift; done ;; esac
+fi
 exec "$java" "$@"

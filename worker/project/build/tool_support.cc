@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -62,6 +64,23 @@ std::vector<Record> RequestWithGoal(const char* goal, const Workspace& workspace
           {"folder", folder},
           {"java", fs::path(workspace.jdk.home()) / "bin/java"},
           {"jdk", std::to_string(workspace.jdk.major())}};
+}
+
+// Returns whether there were any.
+bool DropModuleOptions(std::vector<std::string>& options) {
+  const std::set<std::string_view> names = {
+      "--add-exports", "--add-modules",          "--add-opens",
+      "--add-reads",   "--enable-native-access", "--illegal-access"};
+  const std::vector<std::string> all = std::exchange(options, {});
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (!names.contains(std::string_view(all[i]).substr(0, all[i].find('=')))) {
+      options.push_back(all[i]);
+    } else if (names.contains(all[i])) {
+      // Its value is the next word.
+      ++i;
+    }
+  }
+  return options.size() < all.size();
 }
 
 }  // namespace
@@ -164,6 +183,10 @@ void FinishSuites(const Workspace& workspace, std::vector<Suite>& suites) {
     suite.env.erase(kBuildRequestVariable);
     if (std::erase_if(suite.jvm_options, IsJacocoAgent) > 0)
       workspace.shell.Warn(kJacocoOffWarning);
+    if (workspace.jdk.major() == 8 && DropModuleOptions(suite.jvm_options)) {
+      workspace.shell.Warn(
+          "JDK 8 has no modules, so the tests run without the build's options for them");
+    }
   }
 }
 

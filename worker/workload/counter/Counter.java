@@ -43,6 +43,7 @@ public final class Counter implements BiConsumer<String, String> {
   private static final Map<Thread, ThreadCalls> THREADS = new IdentityHashMap<>();
   private static Records log;
   private static long startOfPeriod;
+  private static int openInitialisers;
   private static int threadsSeen;
   private static int threadsAtNextSweep = THREADS_BETWEEN_SWEEPS;
 
@@ -51,16 +52,15 @@ public final class Counter implements BiConsumer<String, String> {
     (calls.thread == Thread.currentThread() ? calls : OWN_CALLS.get()).count(method);
   }
 
+  /** An initialiser may hand its work to other threads, so this holds for the calls of all. */
   public static synchronized void enterInitialiser() {
-    ThreadCalls calls = OWN_CALLS.get();
-    if (calls.openInitialisers == 0) report(calls);
-    calls.openInitialisers++;
+    if (openInitialisers == 0) reportAll();
+    openInitialisers++;
   }
 
   public static synchronized void leaveInitialiser() {
-    ThreadCalls calls = OWN_CALLS.get();
-    if (calls.openInitialisers == 1) report(calls);
-    calls.openInitialisers--;
+    if (openInitialisers == 1) reportAll();
+    openInitialisers--;
   }
 
   /** For the test runner: starts the period of this root class and test. Either may be empty. */
@@ -132,7 +132,7 @@ public final class Counter implements BiConsumer<String, String> {
 
   private static void report(ThreadCalls calls) {
     List<String> fields = new ArrayList<>();
-    fields.add(calls.openInitialisers > 0 ? "initialiser-calls" : "calls");
+    fields.add(openInitialisers > 0 ? "initialiser-calls" : "calls");
     fields.add(Integer.toString(calls.number));
     calls.takeNewCalls(fields);
     if (fields.size() > 2) log.write(fields.toArray(new String[0]));

@@ -15,7 +15,6 @@ final class ThreadCalls {
   final int firstPeriod;
   /** It starts tests, so it is no thread that a test has left behind. */
   boolean runsTests;
-  int openInitialisers;
 
   /** Each page has the counts of some methods, and then what was reported of each count. */
   private long[][] pages = new long[0][];

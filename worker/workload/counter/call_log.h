@@ -11,12 +11,13 @@ namespace hotgrid {
 
 // What the counting agent reported from one JVM. These are its records:
 //
-//   method CLASS NAME DESCRIPTOR bridge?    the method with the next id
-//   period NANOSECONDS ROOT TEST            ends the period before it, which took that long
-//   calls THREAD (METHOD NUMBER)...         calls in the current period
-//   initialiser-calls THREAD (METHOD NUMBER)...
-//   lived THREAD PERIOD                     it runs no tests, and lived from that period to this
-//   one error CAUSE                             some calls are not counted done
+//   method CLASS NAME DESCRIPTOR bridge?   the method with the next id
+//   period NANOSECONDS ROOT TEST           ends the period before it, which took that long
+//   calls THREAD (METHOD NUMBER)...        calls in the current period
+//   initialiser-calls ...                  the same, while a static initialiser runs
+//   lived THREAD PERIOD                    it runs no tests, and has lived since that period
+//   error CAUSE                            some calls are not counted
+//   done
 struct CallLog {
   struct CountedMethod {
     Method method;
@@ -28,7 +29,7 @@ struct CallLog {
     uint32_t method = 0;
     uint32_t thread = 0;
     uint64_t number = 0;
-    // A static initialiser was on the thread's stack.
+    // A static initialiser was running, on this thread or on one that may have waited for it.
     bool are_in_initialiser = false;
   };
 
