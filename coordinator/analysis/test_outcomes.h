@@ -13,6 +13,8 @@ struct TestOutcomes {
   // Those of `failed` that passed in the run without a profiler.
   std::set<std::string> failed_only_profiled = {};
   std::set<std::string> left_out = {};
+  // Those that have several invocations.
+  std::set<std::string> parameterised = {};
 };
 
 inline constexpr char kTestsDiffer[] = "the cells' tests or their outcomes differ";

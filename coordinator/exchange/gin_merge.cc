@@ -30,6 +30,7 @@ std::string_view WhyGinCannotRun(const std::string& test, const analysis::Cell& 
   if (cell.outcomes.failed.contains(test) && !cell.outcomes.failed_only_profiled.contains(test)) {
     return "it fails without any patch";
   }
+  if (cell.outcomes.parameterised.contains(test)) return "Gin cannot run a parameterised test";
   // Gin splits the tests at commas, and each at its one space.
   const std::string name = GinTestName(test);
   const bool can_parse = std::ranges::count(name, ' ') == 1 && std::ranges::count(name, ',') == 0;

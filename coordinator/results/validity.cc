@@ -36,6 +36,9 @@ analysis::TestOutcomes TestOutcomesOf(const Store& store, const StoredCell& cell
   analysis::TestOutcomes outcomes;
   for (const proto::Test& test : list.tests()) outcomes.run.insert(ValidUtf8(NameOf(test)));
   for (const auto& left : list.left_out()) outcomes.left_out.insert(ValidUtf8(NameOf(left.test())));
+  for (const proto::Test& test : list.parameterised()) {
+    outcomes.parameterised.insert(ValidUtf8(NameOf(test)));
+  }
   for (const std::string& test : ReadFailedTests(store, cell.key)) outcomes.failed.insert(test);
   if (IsUnprofiled(cell)) return outcomes;
   outcomes.failed_only_profiled = outcomes.failed;

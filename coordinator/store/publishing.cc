@@ -41,14 +41,18 @@ constexpr std::array<std::pair<const char*, const char*>, 14> kFilteredTables = 
 }};
 
 // The texts and parts of stored messages that are public. PublicMessage rewrites a few more.
-constexpr auto kPublicFields = std::to_array<std::string_view>(
-    {"Attribution.credit", "Jdk.build",       "Jdk.vm_version",
-     "Machine.cpu",        "Machine.id",      "Machine.kernel",
-     "Machine.os",         "Setup.build_jdk", "Setup.dependencies",
-     "Setup.engine",       "Setup.jdk",       "Setup.machine",
-     "Test.class_name",    "Test.method",     "Test.module",
-     "Test.root",          "TestList.failed", "TestList.inseparable_roots",
-     "TestList.left_out",  "TestList.tests"});
+constexpr auto kPublicFields =
+    std::to_array<std::string_view>({"Attribution.credit", "Jdk.build",
+                                     "Jdk.vm_version",     "Machine.cpu",
+                                     "Machine.id",         "Machine.kernel",
+                                     "Machine.os",         "Setup.build_jdk",
+                                     "Setup.dependencies", "Setup.engine",
+                                     "Setup.jdk",          "Setup.machine",
+                                     "Test.class_name",    "Test.method",
+                                     "Test.module",        "Test.root",
+                                     "TestList.failed",    "TestList.inseparable_roots",
+                                     "TestList.left_out",  "TestList.parameterised",
+                                     "TestList.tests"});
 
 enum class SqlType { kText, kBlob };
 

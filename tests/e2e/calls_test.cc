@@ -34,14 +34,14 @@ TEST_F(Calls, LeadFromAHotMethodToAllItsTests) {
   };
   const std::string per_call =
       Query(
-          "SELECT sum(weight) / 6.0 FROM hot_methods WHERE cell LIKE 'p/async/%' AND method = "
+          "SELECT sum(weight) / 10.0 FROM hot_methods WHERE cell LIKE 'p/async/%' AND method = "
           "'fixture.Work.burn(long)'")
           .at(0);
   const std::string list = top("--format csv");
   // From the method's name on.
   const std::vector<std::string_view> burn =
       Split(std::string_view(list).substr(list.find("fixture.Work.burn")), ',');
-  EXPECT_EQ(burn.at(11), "3");
+  EXPECT_EQ(burn.at(11), "5");
   EXPECT_NEAR(ParseNumber<double>(burn.at(12)).value(), std::stod(per_call), 1);
   EXPECT_THAT(top(""), HasSubstr("The one test fixture.BTest.stresses causes"));
   EXPECT_THAT(top("--method Work.burn --format csv"),
@@ -64,6 +64,7 @@ TEST_F(Calls, LeadFromAHotMethodToAllItsTests) {
   EXPECT_THAT(
       ReadFile(folder / "p.merged_left_out.csv"),
       AllOf(HasSubstr("union,method,fixture.Helper.burn(long),its class has no source file"),
+            HasSubstr("union,test,fixture.CTest.hasParameters,Gin cannot run"),
             HasSubstr("union,test,fixture.BTest.zFails,it fails without any patch")));
 
   Shell(

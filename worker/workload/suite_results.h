@@ -20,6 +20,7 @@ struct SuiteResults {
   std::set<TestId> fatal = {};
   std::set<TestId> not_set_up = {};
   std::set<TestId> failed = {};
+  std::set<TestId> parameterised = {};
   // The classes whose tests are known only once they run. Until then, `tests` has the whole class.
   std::set<std::string> unlisted_roots = {};
 };

@@ -89,6 +89,7 @@ class UnprofiledRun {
     const bool is_unlisted = IsUnlisted(test, results);
     if (!is_unlisted && results.suite.selects && !results.suite.selects(test)) return false;
     results.tests.push_back(test);
+    if (journal.parameterised.contains(test)) results.parameterised.insert(test);
     const std::optional<std::string> why =
         is_unlisted ? choice_.WhyAllAreLeftOut(test.root) : choice_.WhyLeftOut(test, journal);
     if (why) results.left_out[test] = *why;
@@ -164,6 +165,9 @@ void AddTo(proto::TestList& list, const SuiteResults& results) {
     }
     *list.add_tests() = MessageOf(results.suite, test);
     if (results.failed.contains(test)) *list.add_failed() = MessageOf(results.suite, test);
+    if (results.parameterised.contains(test)) {
+      *list.add_parameterised() = MessageOf(results.suite, test);
+    }
   }
 }
 

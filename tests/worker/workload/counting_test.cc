@@ -93,7 +93,8 @@ class CountingTests : public ::testing::Test {
 };
 
 TEST_F(CountingTests, GivesEachTestItsCallsUnderEveryIsolation) {
-  for (const char* glob : {"*Profiled", "*.zFails"}) project.workload().add_exclude_tests(glob);
+  for (const char* glob : {"*Profiled", "*.zFails", "*.hasParameters"})
+    project.workload().add_exclude_tests(glob);
   Workload& workload = project.Build();
   const proto::TestList tests = workload.SelectTests();
   for (const auto isolation : {proto::Workload::ISOLATION_METHOD, proto::Workload::ISOLATION_CLASS,
