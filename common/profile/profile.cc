@@ -26,11 +26,12 @@ std::string UsualSourceFile(std::string_view class_name) {
   return std::string(simple.substr(0, simple.find('$', 1))) + ".java";
 }
 
-// async-profiler gives a native function its library as a class, and perf gives it none.
+// async-profiler gives a native function its library, such as "libc.so.6", as a class. perf gives
+// it none.
 bool IsNativeCode(const Method& method) {
-  const std::string& owner = method.class_name;
-  return owner.empty() || owner.ends_with(".so") || owner.find(".so.") != std::string::npos ||
-         method.descriptor.ends_with(")L;");
+  const std::string_view owner = method.class_name;
+  return owner.empty() || method.descriptor.ends_with(")L;") ||
+         owner.substr(0, owner.find_last_not_of(".0123456789") + 1).ends_with(".so");
 }
 
 std::string Profile::PlaceOf(uint32_t frame) const {

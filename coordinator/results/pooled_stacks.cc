@@ -8,22 +8,12 @@ namespace hotgrid {
 using analysis::Path;
 using analysis::Paths;
 
-namespace {
-
-// async-profiler puts a function's library, such as "libc.so.6", where a method's class would be.
-bool IsNative(const Method& method) {
-  const std::string_view name = method.class_name;
-  return name.empty() || name.substr(0, name.find_last_not_of(".0123456789") + 1).ends_with(".so");
-}
-
-}  // namespace
-
 uint32_t PooledStacks::AddMethod(const Method& method) {
   const uint32_t id = names_->Add(method.label);
   if (parents_.contains(id)) return id;
 
   const size_t dot = method.class_name.rfind('.');
-  const bool is_native = IsNative(method);
+  const bool is_native = IsNativeCode(method);
   const std::string package = is_native                  ? "(native code)"
                               : dot == std::string::npos ? "(default package)"
                                                          : method.class_name.substr(0, dot);

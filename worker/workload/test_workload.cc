@@ -74,7 +74,7 @@ class RepeatTry {
 
   std::optional<TestFault> RunBatch(SuiteTests& part, const std::vector<TestId>& batch) {
     const Recording recording = recorder_.NewRecording();
-    const bool mark_tests = can_mark_tests_ && !(HasJvmPerTest() && batch.size() == 1);
+    const bool mark_tests = can_mark_tests_ && (!HasJvmPerTest() || batch.size() > 1);
     const JvmOutcome jvm = supervisor_.Run({.suite = part.suite,
                                             .tests = batch,
                                             .profiler_options = recording.JvmOptions(),
