@@ -68,6 +68,10 @@ CallFigures CountedCalls::FiguresOf(const std::string& method, uint64_t weight,
   }
   uint64_t calls = total->second;
   if (!slice.tests.empty()) {
+    // A test has a time only if the agent was told when it started.
+    if (std::ranges::any_of(tests_, [](const auto& test) { return !test.second.seconds; })) {
+      return undefined({"`launcher: build-tool` does not say which test made a call"});
+    }
     calls = 0;
     for (const auto& [test, number] : ReadCallsByTest(*store_, key_, method)) {
       if (slice.HasTest(tests_.at(test).name)) calls += number;

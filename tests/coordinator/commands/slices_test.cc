@@ -1,6 +1,7 @@
 #include "common/profile/builder.h"
 #include "tests/coordinator/commands/workspace.h"
 #include "tests/support/events.h"
+#include "tests/support/query.h"
 
 namespace hotgrid {
 namespace {
@@ -65,6 +66,18 @@ TEST_F(Slices, HaveOnlyTheSamplesThatMatchAndCountTheRest) {
   EXPECT_EQ(ReadFile(Path("stacks")), "shop.A$B.m() 8\n");
   Output({"export", kCell, "--as", "gin", "--output", "gin", "--test", "T.two"});
   EXPECT_THAT(ReadFile(Path("gin/aJFR8CPU/a.Profiler_output_1.csv")), Not(HasSubstr("k()")));
+}
+
+TEST_F(Slices, OfTestsHaveNoCallsWhereThoseAreNotKnownByTest) {
+  WriteFile(Path("counted.db"), ReadFile(testing::SourcePath("tests/fixtures/stores/format-2.db")));
+  const auto calls = [&] {
+    return Csv({"top", "shop/async/default/cpu", "--test", "*", "--store", "counted.db"})
+        .at(0)
+        .at("calls");
+  };
+  EXPECT_NE(calls(), "");
+  testing::Query(Path("counted.db"), "UPDATE counted_test SET seconds = NULL");
+  EXPECT_EQ(calls(), "");
 }
 
 TEST_F(Slices, ThatTheStacksCannotGiveAreRefusedWithTheReason) {
