@@ -5,3 +5,4 @@ target_compile_definitions(hotgrid_common PUBLIC HOTGRID_VERSION="${PROJECT_VERS
 
 hotgrid_library(hotgrid_profile FOLDERS profile profile/hprof profile/jfr
   USES hotgrid_common hotgrid_messages)
+hotgrid_library(hotgrid_sequential FOLDERS trial USES hotgrid_common hotgrid_messages)

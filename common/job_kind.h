@@ -17,6 +17,8 @@ enum class JobKind {
   kMeasure = proto::Job::KIND_MEASURE,
   kPilot = proto::Job::KIND_PILOT,
   kCount = proto::Job::KIND_COUNT,
+  kScreen = proto::Job::KIND_SCREEN,
+  kTime = proto::Job::KIND_TIME,
 };
 
 // All that the scheduler, the planner, the progress display and the worker's queue know of a kind.
@@ -48,6 +50,10 @@ constexpr JobKindTraits TraitsOf(JobKind kind) {
       return {.name = "pilot", .run_name = "pilot run"};
     case JobKind::kCount:
       return {.name = "counting", .run_name = "counting run", .is_optional = true};
+    case JobKind::kScreen:
+      return {.name = "screening", .run_name = "version"};
+    case JobKind::kTime:
+      return {.name = "timing", .run_name = "timing", .pins_setup = true};
   }
   throw std::logic_error("not a kind of job");
 }

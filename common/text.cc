@@ -108,6 +108,11 @@ std::string Lowercase(std::string_view ascii) {
   return lower;
 }
 
+std::string WithCommas(uint64_t number) {
+  if (number < 1000) return std::to_string(number);
+  return fmt::format("{},{:03}", WithCommas(number / 1000), number % 1000);
+}
+
 std::string Count(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

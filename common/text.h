@@ -26,6 +26,9 @@ std::string AbbreviatedList(const std::set<std::string>& names, std::string_view
 
 std::string Lowercase(std::string_view ascii);
 
+// "1,231".
+std::string WithCommas(uint64_t number);
+
 // "1 repeat", "2 repeats".
 std::string Count(uint64_t count, std::string_view noun);
 

@@ -7,10 +7,11 @@ hotgrid_library(hotgrid_fleet FOLDERS fleet USES hotgrid_common hotgrid_messages
 hotgrid_library(hotgrid_fleet_grpc FOLDERS fleet/grpc
   USES hotgrid_fleet hotgrid_matrix hotgrid_protocol OpenSSL::SSL)
 
+hotgrid_library(hotgrid_analysis FOLDERS analysis USES hotgrid_profile hotgrid_sequential Boost::boost)
 hotgrid_embed_sql(store/*.sql)
-hotgrid_library(hotgrid_store FOLDERS store USES hotgrid_matrix ${SQLITECPP} SQLite::SQLite3)
+hotgrid_library(hotgrid_store FOLDERS store
+  USES hotgrid_analysis hotgrid_matrix ${SQLITECPP} SQLite::SQLite3)
 
-hotgrid_library(hotgrid_analysis FOLDERS analysis USES hotgrid_profile Boost::boost)
 hotgrid_library(hotgrid_exchange FOLDERS exchange USES hotgrid_analysis hotgrid_model)
 
 hotgrid_library(hotgrid_run FOLDERS run

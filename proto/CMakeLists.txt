@@ -9,7 +9,7 @@ function(compile_proto name generator suffix sources)
   set(${sources} ${${sources}} ${stem}.cc PARENT_SCOPE)
 endfunction()
 
-foreach(name calls profile recipe noise job probe spool job_user worker)
+foreach(name calls profile recipe trial noise job probe spool job_user worker)
   compile_proto(${name} cpp pb messages)
 endforeach()
 add_library(hotgrid_messages STATIC ${messages})

@@ -17,7 +17,7 @@ LAYERS = {
         "model matrix schedule analysis store fleet run results output exchange package "
         "calibration cli"
     ).split(),
-    "worker": "host queue profilers project workload job executors service main.cc".split(),
+    "worker": "host queue profilers project workload trial job executors service main.cc".split(),
 }
 # The only places that may include a header whose path matches.
 HOMES = {

@@ -27,7 +27,7 @@ hotgrid_library(hotgrid_project FOLDERS project project/build project/java proje
   USES hotgrid_host hotgrid_profile pugixml::pugixml)
 
 set(counter ${CMAKE_CURRENT_BINARY_DIR}/counter)
-file(GLOB counter_sources CONFIGURE_DEPENDS workload/counter/*.java project/java/*.java)
+file(GLOB counter_sources CONFIGURE_DEPENDS workload/counter/*.java trial/*.java project/java/*.java)
 add_custom_command(OUTPUT ${counter}/counter.jar DEPENDS ${counter_sources} workload/counter/pom.xml
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${counter}
   COMMAND ${MAVEN} --batch-mode --quiet --file ${CMAKE_CURRENT_SOURCE_DIR}/workload/counter
@@ -40,7 +40,8 @@ hotgrid_library(hotgrid_workload FOLDERS workload workload/counter workload/runn
 hotgrid_embed_bytes(hotgrid_workload kCounter ${counter}/counter.jar)
 
 hotgrid_library(hotgrid_queue FOLDERS queue USES hotgrid_common hotgrid_messages)
-hotgrid_library(hotgrid_job FOLDERS job USES hotgrid_queue hotgrid_workload)
+hotgrid_library(hotgrid_trial FOLDERS trial USES hotgrid_sequential hotgrid_workload)
+hotgrid_library(hotgrid_job FOLDERS job USES hotgrid_queue hotgrid_trial)
 hotgrid_library(hotgrid_executors FOLDERS executors/local executors/job_user executors/slurm
   USES hotgrid_job)
 hotgrid_library(hotgrid_service FOLDERS service USES hotgrid_executors hotgrid_protocol)

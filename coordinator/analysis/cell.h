@@ -57,8 +57,10 @@ struct Provenance {
   std::string commit = {};
   std::string isolation = {};
   int forks = 1;
-  // How many jobs its repeats came from.
-  int jobs = 1;
+  // When each repeat started, as text that sorts by time.
+  std::vector<std::string> starts = {};
+  // Something was seen to disturb a repeat.
+  bool was_disturbed = false;
 };
 
 struct Cell {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "coordinator/analysis/shares.h"
+#include "coordinator/analysis/turns.h"
 
 namespace hotgrid::analysis {
 namespace {
@@ -95,12 +96,19 @@ double SamplingP(const Observed& x, const Observed& y) {
 }
 
 // Its p is not yet corrected.
-Shift ShiftOf(const Observed& x, const Observed& y, const std::string& why_untested = "") {
-  Shift shift{x.values.mean, y.values.mean,
-              why_untested.empty() ? Welch(x.values, y.values) : Undefined{why_untested}};
+Shift ShiftOf(const Observed& x, const Observed& y, const std::string& why_untested = "",
+              double drift = 1) {
+  const double allowance = (drift - 1) * std::min(x.values.mean, y.values.mean);
+  Shift shift{
+      x.values.mean, y.values.mean,
+      why_untested.empty() ? Welch(x.values, y.values, allowance) : Undefined{why_untested}};
   shift.corrected_p = shift.test ? Figure(std::max(shift.test->p, SamplingP(x, y)))
                                  : Undefined{shift.test.reason()};
   return shift;
+}
+
+double DriftOfWeights(const Cell& a, const Cell& b) {
+  return a.metric == Metric::kMemory ? 1 : DriftBetween(a, b);
 }
 
 void ApplyHolmCorrection(std::vector<MethodChange>& changes, Shift MethodChange::* shift) {
@@ -151,11 +159,12 @@ Maybe<std::vector<MethodChange>> MethodChanges(const Cell& before, const Cell& a
   const Lookup first(before);
   const Lookup second(after);
   const std::string why_no_costs = WhyCostsDiffer(before, after);
+  const double drift = DriftOfWeights(before, after);
   std::vector<MethodChange> changes;
   for (uint32_t id = 0; id < methods.size(); ++id) {
     const std::string& method = methods[id];
     changes.push_back({method, ShiftOf(first.Share(method), second.Share(method)),
-                       ShiftOf(first.Weight(method), second.Weight(method), why_no_costs)});
+                       ShiftOf(first.Weight(method), second.Weight(method), why_no_costs, drift)});
   }
   ApplyHolmCorrection(changes, &MethodChange::share);
   ApplyHolmCorrection(changes, &MethodChange::weight);
@@ -169,7 +178,8 @@ Maybe<std::vector<MethodChange>> MethodChanges(const Cell& before, const Cell& a
 }
 
 Shift ChangeOfTotal(const Cell& before, const Cell& after) {
-  return ShiftOf(TotalOf(before), TotalOf(after), WhyCostsDiffer(before, after));
+  return ShiftOf(TotalOf(before), TotalOf(after), WhyCostsDiffer(before, after),
+                 DriftOfWeights(before, after));
 }
 
 bool HotMethodsAgree(const Cell& a, const Cell& b) {

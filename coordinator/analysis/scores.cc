@@ -25,7 +25,8 @@ Maybe<Interval> IntervalOfMean(const std::vector<double>& values) {
   return Interval{Mean(values) - margin, Mean(values) + margin};
 }
 
-Factor FactorBetween(const std::vector<double>& first, const std::vector<double>& second) {
+Factor FactorBetween(const std::vector<double>& first, const std::vector<double>& second,
+                     double drift) {
   const Maybe<std::vector<double>> before = Logarithms(first);
   const Maybe<std::vector<double>> after = Logarithms(second);
   if (!before || !after) {
@@ -33,12 +34,14 @@ Factor FactorBetween(const std::vector<double>& first, const std::vector<double>
     return {why, why, why};
   }
   const double value = std::exp(Mean(*after) - Mean(*before));
-  const Maybe<WelchTest> test = Welch(MomentsOf(*before), MomentsOf(*after));
+  const Maybe<WelchTest> test = Welch(MomentsOf(*before), MomentsOf(*after), std::log(drift));
   if (!test) return {value, Undefined{test.reason()}, Undefined{test.reason()}};
-  return {value, Interval{std::exp(test->interval.low), std::exp(test->interval.high)}, test->p};
+  return {value, Interval{std::exp(test->interval.low), std::exp(test->interval.high)}, test->p,
+          std::exp(test->detectable)};
 }
 
-ScoreChanges CompareScores(const std::vector<Series>& before, const std::vector<Series>& after) {
+ScoreChanges CompareScores(const std::vector<Series>& before, const std::vector<Series>& after,
+                           double drift) {
   std::map<Benchmark, const Series*> left;
   for (const Series& series : after) left[series.benchmark] = &series;
   ScoreChanges changes;
@@ -50,7 +53,10 @@ ScoreChanges CompareScores(const std::vector<Series>& before, const std::vector<
       continue;
     }
     const Series& second = *match.mapped();
-    changes.common.push_back({first, second, FactorBetween(first.values, second.values)});
+    const std::string& unit = first.benchmark.unit;
+    const bool is_size = unit == "B" || unit == "bytes" || unit == "B/op";
+    changes.common.push_back(
+        {first, second, FactorBetween(first.values, second.values, is_size ? 1 : drift)});
     p_values.push_back(changes.common.back().factor.p);
   }
   for (const auto& [benchmark, series] : left) changes.unmatched.push_back(benchmark);

@@ -38,8 +38,11 @@ struct Factor {
   Figure value;
   Maybe<Interval> interval;
   Figure p;
+  // The smallest factor, up or down, that the test would find four times out of five.
+  Figure detectable = {};
 };
-Factor FactorBetween(const std::vector<double>& first, const std::vector<double>& second);
+Factor FactorBetween(const std::vector<double>& first, const std::vector<double>& second,
+                     double drift = 1);
 
 struct ScoreChange {
   Series before;
@@ -56,6 +59,8 @@ struct ScoreChanges {
   // The benchmarks that only one cell has.
   std::vector<Benchmark> unmatched = {};
 };
-ScoreChanges CompareScores(const std::vector<Series>& before, const std::vector<Series>& after);
+// `drift` is as DriftBetween gives it. It does not apply to a score in bytes.
+ScoreChanges CompareScores(const std::vector<Series>& before, const std::vector<Series>& after,
+                           double drift = 1);
 
 }  // namespace hotgrid::analysis

@@ -23,7 +23,7 @@ double TwoSidedP(double t, double degrees_of_freedom) {
 
 double UnitMargin(double count) { return CriticalT(count - 1) / std::sqrt(count); }
 
-Maybe<WelchTest> Welch(const Moments& first, const Moments& second) {
+Maybe<WelchTest> Welch(const Moments& first, const Moments& second, double allowance) {
   if (first.count < 2 || second.count < 2) return TooFewRepeats();
   const auto m = static_cast<double>(first.count);
   const auto n = static_cast<double>(second.count);
@@ -33,8 +33,11 @@ Maybe<WelchTest> Welch(const Moments& first, const Moments& second) {
   const double freedom = (a + b) * (a + b) / (a * a / (m - 1) + b * b / (n - 1));
   const double change = second.mean - first.mean;
   const double error = std::sqrt(a + b);
-  const double margin = CriticalT(freedom) * error;
-  return WelchTest{{change - margin, change + margin}, TwoSidedP(change / error, freedom)};
+  const double margin = CriticalT(freedom) * error + allowance;
+  constexpr double kPower = 0.8;
+  return WelchTest{{change - margin, change + margin},
+                   TwoSidedP(std::max(std::abs(change) - allowance, 0.0) / error, freedom),
+                   margin + quantile(Student(freedom), kPower) * error};
 }
 
 std::vector<Figure> Holm(std::vector<Figure> p_values) {

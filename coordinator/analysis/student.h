@@ -18,8 +18,11 @@ struct WelchTest {
   // The interval of the second mean minus the first.
   Interval interval;
   double p = 1;
+  // The smallest difference that it would find four times out of five.
+  double detectable = 0;
 };
-Maybe<WelchTest> Welch(const Moments& first, const Moments& second);
+// A difference of up to `allowance` counts as none, and widens the interval by as much.
+Maybe<WelchTest> Welch(const Moments& first, const Moments& second, double allowance = 0);
 
 // Holm's correction of p-values for their number. Undefined ones stay so, and do not count.
 std::vector<Figure> Holm(std::vector<Figure> p_values);

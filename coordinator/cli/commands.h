@@ -7,6 +7,7 @@
 #include "common/exit_status.h"
 #include "common/profile/slice.h"
 #include "coordinator/analysis/settings.h"
+#include "coordinator/matrix/versions.h"
 #include "coordinator/output/tables/table.h"
 #include "coordinator/results/row_kind.h"
 #include "proto/recipe.pb.h"
@@ -45,6 +46,19 @@ struct RunCommandOptions {
 int RunCommand(const RunCommandOptions& options);
 // Like RunCommand, but prints the table of the cells' states to `out`.
 int RunMatrix(const RunCommandOptions& options, std::ostream& out);
+
+struct JudgeOptions {
+  std::string matrix;
+  std::string store;
+  VersionFlags versions;
+  // Names of verdicts.
+  std::vector<std::string> fail_on;
+  bool restart = false;
+  bool no_profile = false;
+  bool no_report = false;
+  Format format = Format::kTable;
+};
+int JudgeCommand(const JudgeOptions& options);
 
 struct CancelOptions {
   std::string matrix;

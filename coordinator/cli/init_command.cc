@@ -9,7 +9,7 @@
 #include "common/stop_signals.h"
 #include "common/text.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/cli/trial_progress.h"
+#include "coordinator/cli/tryout_progress.h"
 #include "coordinator/fleet/grpc/embedded_worker.h"
 #include "coordinator/matrix/project.h"
 #include "coordinator/run/setup_search.h"
@@ -50,43 +50,43 @@ std::optional<uint32_t> MajorIfAvailable(WorkerClient& worker, const proto::JdkR
 
 TriedSetup Search(WorkerClient& worker, const InitSettings& project, const fs::path& file,
                   const ResolvedSource& source) {
-  const auto run_trial = [&](const InitSettings& settings, bool is_patient) {
+  const auto run_tryout = [&](const InitSettings& settings, bool is_patient) {
     const Matrix matrix = ParseMatrix(StarterMatrix(settings), file);
-    TrialProgress progress(settings);
-    Trial trial = RunTrial(worker, matrix, source, [&](const Trial& now) {
+    TryoutProgress progress(settings);
+    Tryout tryout = RunTryout(worker, matrix, source, [&](const Tryout& now) {
       progress.Update(now);
       return is_patient || now.time_of_slow_test < kPatienceForTest;
     });
-    progress.Finish(trial);
-    return trial;
+    progress.Finish(tryout);
+    return tryout;
   };
   return SearchForSetup(project,
                         {.find_jdk = [&](const auto& jdk) { return MajorIfAvailable(worker, jdk); },
-                         .run_trial = run_trial});
+                         .run_tryout = run_tryout});
 }
 
-[[noreturn]] void ThrowTrialFailure(const TriedSetup& best, const std::string& hint) {
+[[noreturn]] void ThrowTryoutFailure(const TriedSetup& best, const std::string& hint) {
   constexpr size_t kLinesShown = 25;
-  const Trial& trial = best.trial;
-  if (trial.log.find("phase build\n$ ") == std::string::npos) {
-    throw InputError("{}{}", trial.cause, hint);
+  const Tryout& tryout = best.tryout;
+  if (tryout.log.find("phase build\n$ ") == std::string::npos) {
+    throw InputError("{}{}", tryout.cause, hint);
   }
-  const std::vector<std::string_view> lines = Lines(trial.log);
+  const std::vector<std::string_view> lines = Lines(tryout.log);
   for (size_t i = lines.size() - std::min(lines.size(), kLinesShown); i < lines.size(); ++i) {
     spdlog::info("  {}", Printable(fmt::format("{:.300}", ValidUtf8(lines[i]))));
   }
   throw Error("no JDK that was tried can run the tests. On {}, whose log ends as above: {}{}",
-              DescribeSetup(best.settings), trial.cause, hint);
+              DescribeSetup(best.settings), tryout.cause, hint);
 }
 
-void WarnOfBadTests(const Trial& trial, const std::string& hint) {
-  const std::set<std::string> bad = BadTestsOf(*trial.tests);
+void WarnOfBadTests(const Tryout& tryout, const std::string& hint) {
+  const std::set<std::string> bad = BadTestsOf(*tryout.tests);
   if (bad.empty()) return;
   spdlog::warn("{} in every set-up that was tried: {}{}",
                bad.size() == 1 ? "a test went wrong" : "tests went wrong",
                Printable(AbbreviatedList(bad)), hint);
   // The runner logs each failure.
-  for (const std::string_view line : Lines(trial.log)) {
+  for (const std::string_view line : Lines(tryout.log)) {
     const size_t end = line.find(" failed: ");
     if (end == std::string_view::npos) continue;
     const auto first = bad.lower_bound(std::string(line.substr(0, end)));
@@ -100,23 +100,23 @@ void WarnOfBadTests(const Trial& trial, const std::string& hint) {
 }
 
 // Returns the time that the matrix will take, or nothing if the profiled run failed.
-std::optional<Duration> SetForksOfStarter(const Matrix& matrix, const Trial& trial,
+std::optional<Duration> SetForksOfStarter(const Matrix& matrix, const Tryout& tryout,
                                           InitSettings& settings) {
-  if (!trial.run) {
-    spdlog::warn("the profiled run failed: {}", Printable(trial.cause));
+  if (!tryout.run) {
+    spdlog::warn("the profiled run failed: {}", Printable(tryout.cause));
     return std::nullopt;
   }
   const uint64_t samples =
-      Rank(DecodeProfile(trial.run->profile()), AttributionOf(matrix, matrix.cells.front()))
+      Rank(DecodeProfile(tryout.run->profile()), AttributionOf(matrix, matrix.cells.front()))
           .attributed.samples;
   if (samples == 0) {
     spdlog::warn(
         "no sample fell in the project's own code; if its classes come from elsewhere, name its "
         "`packages`");
   }
-  settings.forks = ForksForFirstList(samples, trial.time_of_run);
+  settings.forks = ForksForFirstList(samples, tryout.time_of_run);
   // The counting run builds again, and then takes about as long as the unprofiled run.
-  return 2 * trial.time_of_setup + kStarterRepeats * *settings.forks * trial.time_of_run;
+  return 2 * tryout.time_of_setup + kStarterRepeats * *settings.forks * tryout.time_of_run;
 }
 
 }  // namespace
@@ -150,18 +150,18 @@ int InitCommand(const InitOptions& options) {
   TriedSetup best;
   EmbeddedWorker(scratch.path() / "worker", RandomId(), signals.token())
       .WithClient([&](WorkerClient& worker) { best = Search(worker, starter, file, source); });
-  auto& [settings, trial] = best;
+  auto& [settings, tryout] = best;
   const std::string hint =
-      HintAtIgnoredPath(matrix.projects.front(), source, trial.cause, trial.log);
-  if (!trial.tests) ThrowTrialFailure(best, hint);
+      HintAtIgnoredPath(matrix.projects.front(), source, tryout.cause, tryout.log);
+  if (!tryout.tests) ThrowTryoutFailure(best, hint);
 
-  for (const std::string& warning : trial.warnings) spdlog::warn("{}", Printable(warning));
-  WarnOfBadTests(trial, hint);
-  settings.build_tool = trial.tests->build_tool();
-  const std::optional<Duration> time = SetForksOfStarter(matrix, trial, settings);
+  for (const std::string& warning : tryout.warnings) spdlog::warn("{}", Printable(warning));
+  WarnOfBadTests(tryout, hint);
+  settings.build_tool = tryout.tests->build_tool();
+  const std::optional<Duration> time = SetForksOfStarter(matrix, tryout, settings);
   WriteFile(file, StarterMatrix(settings));
   std::cout << file.native() << '\n' << std::flush;
-  spdlog::info("on {}: {}", DescribeSetup(settings), DescribeOutcomes(*trial.tests));
+  spdlog::info("on {}: {}", DescribeSetup(settings), DescribeOutcomes(*tryout.tests));
   if (time) {
     spdlog::info("{} of {} will take about {}", Count(kStarterRepeats, "repeat"),
                  Count(*settings.forks, "fork"), FormatDuration(*time));

@@ -63,13 +63,9 @@ CellPlan PlanAgainst(const Store& store, const Matrix& matrix, const Cell& cell,
 
 std::vector<CellPlan> PlanAll(const Matrix& matrix, const Store* store,
                               const std::vector<std::string>& skips, const std::stop_token& stop) {
-  std::vector<ResolvedSource> sources;
-  for (const Project& project : matrix.projects) {
-    // Without a store there is nothing to compare a URL with, and so no reason to reach for it.
-    sources.push_back(store == nullptr && project.folder.empty()
-                          ? ResolvedSource()
-                          : ResolveSource(matrix, project, {.store = store, .stop = stop}));
-  }
+  // Without a store there is nothing to compare a URL with, and so no reason to reach for it.
+  const std::vector<ResolvedSource> sources =
+      ResolveSources(matrix, {.store = store, .stop = stop, .skips_urls = store == nullptr});
   LogSources(store, matrix, sources);
   std::vector<CellPlan> plans;
   for (const Cell& cell : matrix.cells) {

@@ -96,6 +96,7 @@ void ProgressDisplay::Observe(const PlannedJob& job, const proto::Event& event) 
   Activity& activity = activities_.try_emplace(job.id, Activity{index, "profile"}).first->second;
   if (event.has_slow_test()) return OnSlowTest(job, activity, event.slow_test());
   activity.slow_test.clear();
+  activity.worker = job.worker;
   CellProgress& cell = cells_[index];
   if (event.has_phase()) activity.phase = event.phase().name();
   if (event.has_repeat() && job.target == Target{cell.key} &&
@@ -194,12 +195,14 @@ void ProgressDisplay::Estimate() {
   std::vector<RemainingWork> remaining_work = remaining_work_;
   for (const size_t index : failed_)
     remaining_work[index].repeats_left = remaining_work[index].setups_left = 0;
+  std::set<std::string> machines;
   for (const auto& [job, activity] : activities_) {
+    machines.insert(matrix_.fleet.slurm ? job : activity.worker);
     uint32_t& setups = remaining_work[activity.cell].setups_left;
     if (activity.phase == "profile" && setups > 0) --setups;
   }
   time_left_ = Total(EstimateTimesLeft(remaining_work));
-  if (time_left_) *time_left_ /= std::max<int64_t>(std::ssize(activities_), 1);
+  if (time_left_) *time_left_ /= std::max<int64_t>(std::ssize(machines), 1);
   estimated_at_ = Clock::now();
   next_estimate_ = estimated_at_ + 50 * (estimated_at_ - began);
 }

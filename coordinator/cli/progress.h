@@ -45,6 +45,7 @@ class ProgressDisplay {
   struct Activity {
     size_t cell = 0;
     std::string phase = {};
+    std::string worker = {};
     std::string line = {};
     Clock::time_point since = {};
     // The test that has run for long, if any.

@@ -3,75 +3,18 @@
 #include <iostream>
 #include <map>
 
-#include "common/explain.h"
 #include "common/process.h"
-#include "common/stop_signals.h"
 #include "common/text.h"
 #include "coordinator/cli/commands.h"
-#include "coordinator/cli/progress.h"
-#include "coordinator/cli/report_commands.h"
+#include "coordinator/cli/measuring.h"
 #include "coordinator/cli/store_path.h"
-#include "coordinator/fleet/grpc/connect.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/results/cell_status.h"
 #include "coordinator/results/validity.h"
-#include "coordinator/run/apply_matrix.h"
-#include "coordinator/run/eligibility.h"
-#include "coordinator/run/run_loop.h"
 #include "coordinator/store/scores.h"
 
 namespace hotgrid {
 namespace {
-
-std::vector<ResolvedSource> ResolveSources(const Store& store, const Matrix& matrix,
-                                           const fs::path& archives, const std::stop_token& stop) {
-  RemoveTree(archives);
-  fs::create_directories(archives);
-  std::vector<ResolvedSource> sources;
-  for (const Project& project : matrix.projects) {
-    const fs::path archive = archives / fmt::format("{}.tar", sources.size());
-    sources.push_back(ResolveSource(matrix, project, {&store, archive, stop}));
-  }
-  return sources;
-}
-
-std::vector<ResolvedSource> Measure(Store& store, const Matrix& matrix, const Restarts& restarts,
-                                    const std::stop_token& stop) {
-  Fleet fleet = MakeFleet(matrix.fleet, store.id(), store.WorkerFolder(), stop);
-  const std::vector<WorkerInfo> infos = WaitForWorkers(matrix, store, fleet);
-  RecordWorkers(store, infos);
-  CheckRestarts(matrix, store, restarts);
-  const std::vector<std::string> skips = FindSkips(matrix, infos, &store, restarts.move_from);
-  RequireWork(matrix, skips);
-  WarnOfReplacedJdks(matrix, store, infos);
-
-  const fs::path archives = store.SourcesFolder();
-  std::vector<ResolvedSource> sources = ResolveSources(store, matrix, archives, stop);
-  Planner planner(store, matrix, sources, restarts.move_from);
-  // A run that is refused restarts nothing.
-  store.Transaction([&] {
-    const std::vector<std::string> changes = ApplyMatrix(store, matrix, sources, skips, restarts);
-    planner.CheckPlacements(infos);
-    for (const std::string& change : changes) spdlog::warn("{}", change);
-  });
-
-  ProgressDisplay progress(store, matrix);
-  const EventObserver observe = std::bind_front(&ProgressDisplay::Observe, &progress);
-  planner.FailUnresolved(observe);
-  Dispatcher dispatcher(store, matrix, planner, infos, observe);
-  try {
-    RunDispatcher(matrix, dispatcher, fleet);
-  } catch (const Interrupted&) {
-    progress.LogSlowTests();
-    if (const size_t jobs = dispatcher.UndeliveredJobs(); jobs > 0 && matrix.fleet.IsDetached()) {
-      spdlog::warn("{} had not reached a worker yet, and must wait for the next run",
-                   Count(jobs, "job"));
-    }
-    throw;
-  }
-  RemoveTree(archives);
-  return sources;
-}
 
 bool FailsTheRun(CellState state) {
   switch (state) {
@@ -134,39 +77,17 @@ int PrintRunSummary(const Store& store, const Matrix& matrix,
   return kExitFailed;
 }
 
-std::string DescribeRemainingJobs(const Store& store, const Matrix& matrix) {
-  if (!matrix.fleet.IsDetached()) return "the worker has stopped, and finished repeats are safe";
-  if (OpenJobs(store).empty()) return "the workers have no jobs, and finished repeats are safe";
-  return fmt::format(
-      "{}; `hotgrid cancel` would end that",
-      matrix.fleet.IsEmbedded()
-          ? "submitted allocations carry on and keep their results, and no more are submitted"
-          : "the workers carry on with their jobs, and keep the results");
-}
-
 int MeasureAndSummarise(const Matrix& matrix, const fs::path& path,
                         const RunCommandOptions& options, std::ostream& out) {
   const Restarts restarts{options.restart, {options.move_from.begin(), options.move_from.end()}};
-  const StopSignals signals;
-  Store store = Store::OpenToWrite(path);
-  try {
-    return PrintRunSummary(store, matrix, Measure(store, matrix, restarts, signals.token()),
-                           options.format, out);
-  } catch (const Error&) {
-    // Only a worker can tell that a JDK is missing, and it needed a store to belong to.
-    std::move(store).DiscardIfNewAndEmpty();
-    throw;
-  } catch (const Interrupted&) {
-    const char* flags = restarts.cells.empty() ? "" : ", if you leave out --restart";
-    spdlog::info("interrupted: {}. The same command resumes{}",
-                 DescribeRemainingJobs(store, matrix), flags);
-    try {
-      InterruptAttempts(store);
-    } catch (const CannotStore& error) {
-      spdlog::debug("{}", error.what());
-    }
-    throw;
-  }
+  int status = kExitDone;
+  WithStoreToWrite(path, matrix, !restarts.cells.empty(),
+                   [&](Store& store, const std::stop_token& stop) {
+                     const std::vector<ResolvedSource> sources =
+                         MeasureCells(store, matrix, matrix, restarts, stop);
+                     status = PrintRunSummary(store, matrix, sources, options.format, out);
+                   });
+  return status;
 }
 
 }  // namespace
@@ -177,12 +98,7 @@ int RunMatrix(const RunCommandOptions& options, std::ostream& out) {
   const Matrix matrix = LoadMatrix(options.matrix);
   const fs::path store = StorePathFor(options.store, matrix.name);
   const int status = MeasureAndSummarise(matrix, store, options, out);
-  if (options.no_report) return status;
-  try {
-    ReportCommand({.store = store});
-  } catch (const std::exception& error) {
-    spdlog::warn("the results are safe, but the report was not written: {}", Explain(error));
-  }
+  if (!options.no_report) WriteReportAfterRun(store);
   return status;
 }
 

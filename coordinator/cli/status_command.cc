@@ -7,6 +7,7 @@
 #include "coordinator/cli/store_path.h"
 #include "coordinator/output/tables/values.h"
 #include "coordinator/output/text/cell_warnings.h"
+#include "coordinator/output/text/judgement_text.h"
 #include "coordinator/results/cell_status.h"
 #include "coordinator/results/validity.h"
 #include "coordinator/store/history.h"
@@ -52,6 +53,10 @@ int StatusCommand(const StatusOptions& options) {
          IsMeasured(cell) ? Value(DisturbedRepeats(store, cell.key).size()) : Value(),
          WorkerOf(store, cell), status.phase, status.reason, UnlessZero(tests.failed.size()),
          UnlessZero(tests.left_out.size()), bias.verdict ? YesOrNo(bias.verdict) : Value()});
+  }
+  if (const auto versions = JudgedVersionsOf(store);
+      !versions.empty() && IsForPeople(options.format)) {
+    table.lead.push_back(CountVerdicts(versions) + " The view `judgements` has each verdict.");
   }
   Print(table, options.format, std::cout);
   std::cout.flush();

@@ -1,40 +1,40 @@
 #pragma once
 
 #include <chrono>
-#include <string>
+#include <map>
+#include <set>
 
-#include "coordinator/matrix/starter.h"
-#include "coordinator/run/trial.h"
+#include "coordinator/matrix/matrix.h"
+#include "coordinator/schedule/schedule.h"
+#include "coordinator/store/trials.h"
 
 namespace hotgrid {
 
-// As in "JDK 8, built on JDK 17".
-std::string DescribeSetup(const InitSettings& settings);
-
-// As in "120 tests passed, 2 failed, 3 left out".
-std::string DescribeOutcomes(const proto::TestList& tests);
-
-// Shows what one of `hotgrid init`'s trials is doing, and for how long. On a terminal it redraws a
-// line; otherwise it logs each change, and a sign of life.
+// Shows the progress of `judge`. It logs each verdict as it comes. Below those, a terminal has the
+// versions that are being timed, and elsewhere every tenth round is logged.
 class TrialProgress {
  public:
-  explicit TrialProgress(const InitSettings& settings);
+  TrialProgress(const Store& store, const Matrix& trial);
   TrialProgress(const TrialProgress&) = delete;
   TrialProgress& operator=(const TrialProgress&) = delete;
-  // Names the test that was running for long, if the trial was interrupted.
   ~TrialProgress();
 
-  void Update(const Trial& trial);
-  void Finish(const Trial& trial);
+  // An EventObserver.
+  void Observe(const PlannedJob& job, const proto::Event& event);
 
  private:
-  using Clock = std::chrono::steady_clock;
+  void OnScreening(CellKey lot, const proto::Screening& screening);
+  void OnRound(CellKey lot, uint32_t number);
+  void OnEnd(const PlannedJob& job, const proto::AttemptEnded& ended);
+  void Draw() const;
 
-  std::string setup_;
-  std::string activity_;
-  std::string slow_test_;
-  Clock::time_point began_ = Clock::now();
-  Clock::time_point logged_at_;
+  const Store& store_;
+  std::map<CellKey, std::string> project_of_lot_;
+  size_t versions_ = 0;
+  size_t screened_ = 0;
+  // A line for each version that has had a round, and has no verdict yet.
+  std::map<CandidateKey, std::string> timed_;
+  std::set<std::string> warned_;
 };
 
 }  // namespace hotgrid

@@ -61,7 +61,7 @@ std::map<Section, std::vector<MatrixKey>> MakeKeyTable() {
        kPublic, kNotPreviewed},
       {"preset", "gin measures as Gin does.",
        Choices(kChoice, "preset", {"gin"}), kNoDefault, "Profiler.as_gin", kPublic, kNotPreviewed},
-      {"batch", "Repeats for each job. By default all.",
+      {"batch", "Repeats for each job. By default all, or with reboot or slurm one if cells take turns.",
        Range(kNumber, 1, 1'000'000), kNoDefault, kNotInRecipe, kPublic, kNotPreviewed},
       {"retries", "Further attempts at a job whose failure may pass.",
        Range(kNumber, 0, 100), "2", kNotInRecipe, kPublic, kNotPreviewed},
@@ -87,6 +87,8 @@ std::map<Section, std::vector<MatrixKey>> MakeKeyTable() {
        Maps(kMap, Section::kSlurm), kNoDefault, kNotInRecipe, kNever},
       {"jvms", "Named lists of JVM options: one more axis.",
        {kNamedTextLists}, kNoDefault, "Recipe.jvm_options", kRedacted},
+      {"judge", "How `hotgrid judge` compares versions with their baseline.",
+       Maps(kMap, Section::kJudge), kNoDefault, kNotInRecipe, kPublic, kNotPreviewed},
   };
   table[Section::kProject] = {
       // The version that `source` and `ref` resolve to is in the recipe, and their text is not.
@@ -129,6 +131,28 @@ std::map<Section, std::vector<MatrixKey>> MakeKeyTable() {
       {"warmup",
        "Leave out the samples that each JVM takes before this age. By default only JMH's warm-up.",
        {kDuration}, kNoDefault, "Profiler.warmup_ms", kPublic, kNotPreviewed},
+      {"versions", "Other versions of the project, by name. As written here, it is their baseline.",
+       Maps(kNamedMaps, Section::kVersion), kNoDefault, kNotInRecipe, kPublic},
+  };
+  table[Section::kVersion] = {
+      {"patches", "Files for git apply, in order, after the project's own.",
+       {kTextList}, kNoDefault, "Source.patches", kPatches},
+      {"ref", "Another branch, tag or commit. It is pinned at the first run.",
+       {kText}, kNoDefault, "Source.commit", kPublic},
+      {"each", "A folder of patches, or a glob such as fixes/*.patch. Each file is a version.",
+       {kText}, kNoDefault, "Source.patches", kPath},
+  };
+  table[Section::kJudge] = {
+      {"by", "elapsed, cpu, or the name of a score. By default elapsed, or JMH's only benchmark.",
+       {kText}, kNoDefault, kNotInRecipe, kPublic},
+      {"better", "Which way a score is better. By default its unit decides.",
+       Choices(kChoice, "direction", {"lower", "higher"}), kNoDefault, kNotInRecipe, kPublic},
+      {"margin", "A smaller change is no change.",
+       {kText}, "2%", kNotInRecipe, kPublic},
+      {"rounds", "The most that a version gets.",
+       Range(kNumber, 1, 10'000), "100", kNotInRecipe, kPublic},
+      {"seed", "Decides the order of the runs.",
+       Range(kNumber, 0, UINT32_MAX), "1", kNotInRecipe, kPublic},
   };
   table[Section::kTests] = {
       {"include", "Profile only these tests.",

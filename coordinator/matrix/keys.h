@@ -28,6 +28,8 @@ enum class Section {
   kTimeouts,
   kWorker,
   kSlurm,
+  kVersion,
+  kJudge,
 };
 
 // The values that a key takes. Wherever it takes a list, it also takes a single item.

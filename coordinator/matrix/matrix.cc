@@ -1,6 +1,8 @@
 #include "coordinator/matrix/matrix.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "common/profile/codec.h"
 #include "common/profile/profiler_types.h"
@@ -11,6 +13,7 @@
 #include "coordinator/matrix/combinations.h"
 #include "coordinator/matrix/project.h"
 #include "coordinator/matrix/values.h"
+#include "coordinator/matrix/versions.h"
 
 namespace hotgrid {
 namespace {
@@ -101,6 +104,7 @@ void ReadProjects(const KeyReader& keys, const Yaml& root, Matrix& matrix) {
   RecipeSizeLimit size_limit;
   for (const Yaml::Entry& entry : projects->entries) {
     matrix.projects.push_back(ReadProject(entry, matrix, tests));
+    matrix.projects.back().baseline = matrix.projects.size() - 1;
     size_limit.Add(matrix.projects.back().recipe, entry.key.place);
   }
 
@@ -142,6 +146,16 @@ void CheckWarmups(const Matrix& matrix) {
         project.warmup && !has_samples[cell.project]) {
       project.place.Fail("`warmup` leaves out samples, and no cell of this project has a profiler");
     }
+  }
+}
+
+// Jobs cannot wait for their turns across a reboot, or in separate allocations. Cells then take
+// turns job by job.
+void ChooseBatch(Matrix& matrix) {
+  if (matrix.batch || (!matrix.fleet.reboot && !matrix.fleet.slurm)) return;
+  std::set<std::string> seen;
+  for (const Cell& cell : matrix.cells) {
+    if (!seen.insert(TurnsOf(matrix, cell)).second) matrix.batch = 1;
   }
 }
 
@@ -191,6 +205,8 @@ Matrix ParseMatrix(std::string text, const fs::path& file) {
   ReadProjects(keys, root, matrix);
   matrix.cells = ExpandCells(matrix, metrics, keys);
   CheckWarmups(matrix);
+  ReadRule(keys["judge"], matrix);
+  AddVersions(matrix, ReadVersions(*keys["projects"], matrix));
 
   RecipeSizeLimit size_limit;
   for (const Cell& cell : matrix.cells) {
@@ -198,6 +214,43 @@ Matrix ParseMatrix(std::string text, const fs::path& file) {
     size_limit.Add(RecipeOf(matrix, cell, project.recipe.source()), project.place);
   }
   return matrix;
+}
+
+void AddVersions(Matrix& matrix, std::vector<Project> versions) {
+  std::map<size_t, std::vector<Cell>> cells_of;
+  for (const Cell& cell : matrix.cells) cells_of[cell.project].push_back(cell);
+  std::set<std::string> names;
+  for (const Project& project : matrix.projects) names.insert(project.name);
+  for (Project& version : versions) {
+    if (!names.insert(version.name).second) {
+      version.place.Fail("there is a {} already; give one of them another name", version.name);
+    }
+    for (Cell cell : cells_of[version.baseline]) {
+      cell.name.project = version.name;
+      cell.project = matrix.projects.size();
+      matrix.cells.push_back(std::move(cell));
+    }
+    if (matrix.cells.size() > kMaxTotalRepeats / matrix.repeats) {
+      version.place.Fail("the versions are too many: the limit is 1,000,000 repeats in all");
+    }
+    matrix.projects.push_back(std::move(version));
+  }
+  std::ranges::stable_sort(
+      matrix.cells, {}, [&](const Cell& cell) { return matrix.projects[cell.project].baseline; });
+  ChooseBatch(matrix);
+}
+
+std::string PlacementKeyOf(const Matrix& matrix, const Cell& cell) {
+  const std::string& baseline = matrix.projects[matrix.projects[cell.project].baseline].name;
+  return matrix.fleet.by_cell ? baseline + "/" + cell.name.WithoutProject() : baseline;
+}
+
+std::string TurnsOf(const Matrix& matrix, const Cell& cell) {
+  const std::string& pin = matrix.projects[cell.project].worker;
+  const bool is_on_known_machine =
+      !matrix.fleet.slurm && (matrix.fleet.workers.size() == 1 || !pin.empty());
+  // No placement key has a slash at its start.
+  return is_on_known_machine ? "/" : PlacementKeyOf(matrix, cell);
 }
 
 proto::Recipe RecipeOf(const Matrix& matrix, const Cell& cell, const proto::Source& source) {

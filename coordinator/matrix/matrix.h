@@ -35,6 +35,16 @@ struct Project {
   // Absent: only JMH's own warm-up is left out.
   std::optional<Duration> warmup = {};
   Place place = {};
+
+  // The index of its baseline in the matrix's projects: its own, unless it is a version.
+  size_t baseline = 0;
+  // The rest is for a version, whose `name` is BASELINE@VERSION.
+  std::string version = {};
+  std::vector<fs::path> patch_files = {};
+  // Its `ref` is resolved anew in each run, and not pinned.
+  bool follows_ref = false;
+
+  bool is_version() const { return !version.empty(); }
 };
 
 struct NamedProfiler {
@@ -76,6 +86,7 @@ struct Matrix {
   std::string text;
 
   std::string name;
+  // Versions come after all baselines.
   std::vector<Project> projects;
   std::vector<NamedProfiler> profilers;
   std::vector<NamedJdk> jdks;
@@ -87,7 +98,8 @@ struct Matrix {
   uint32_t repeats = 0;
   // Absent for `forks: auto`.
   std::optional<uint32_t> forks;
-  // Repeats for each job. If absent, one job runs all repeats of a cell.
+  // Repeats for each job. If absent, one job runs all repeats of a cell, and takes turns with
+  // others.
   std::optional<uint32_t> batch;
   uint32_t retries = 0;
   proto::Timeouts timeouts;
@@ -95,11 +107,23 @@ struct Matrix {
   Duration away_timeout{};
   bool keep_recordings = false;
   FleetSettings fleet;
+  proto::Rule rule;
+  // Of `judge.by`, if it is there.
+  Place measure_place;
 };
 
 // Both throw InputError with the file, line and column of the first error.
 Matrix LoadMatrix(const fs::path& file);
 Matrix ParseMatrix(std::string text, const fs::path& file);
+
+// Adds the versions as projects, each with a cell for every cell of its baseline. Throws
+// InputError.
+void AddVersions(Matrix& matrix, std::vector<Project> versions);
+
+// The same for cells that always share a worker, and in Slurm a node.
+std::string PlacementKeyOf(const Matrix& matrix, const Cell& cell);
+// The same for cells that take turns: those that are known to share a machine.
+std::string TurnsOf(const Matrix& matrix, const Cell& cell);
 
 // Returns everything that decides what the cell measures. Its digest is the cell's fingerprint.
 // `source` is the project's source, with the version filled in.

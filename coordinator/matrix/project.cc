@@ -62,21 +62,13 @@ void ReadSource(const KeyReader& keys, const fs::path& base, Project& project) {
           project.folder.native());
     }
   }
-  project.ref = keys.Text("ref");
-  if (project.ref.starts_with('-')) keys["ref"]->place.Fail("a ref cannot start with \"-\"");
+  if (const Yaml* ref = keys["ref"]) project.ref = RefOf(*ref);
   if (const Yaml* paths = keys["include_ignored"]) ReadIncludeIgnored(*paths, project);
 
   proto::Source& recipe = *project.recipe.mutable_source();
   recipe.set_subdir(PathInSource(keys.ValueOrDefault("subdir"), "a subdir is a folder"));
   if (const Yaml* patches = keys["patches"]) {
-    uintmax_t bytes = 0;
-    for (const Yaml& patch : ItemsOf(*patches)) {
-      const fs::path file = PathOf(patch, base);
-      if (!fs::is_regular_file(file)) patch.place.Fail("there is no file {}", file.native());
-      bytes += fs::file_size(file);
-      if (bytes > kMaxPatchBytes) patch.place.Fail("the limit for a project's patches is 16 MiB");
-      recipe.add_patches(ReadFile(file));
-    }
+    for (const Yaml& patch : ItemsOf(*patches)) AddPatch(PathOf(patch, base), patch.place, recipe);
   }
 }
 
@@ -192,6 +184,19 @@ Project ReadProject(const Yaml::Entry& entry, const Matrix& matrix, const proto:
     project.worker = names[ChoiceOf(*worker, "worker", names)];
   }
   return project;
+}
+
+std::string RefOf(const Yaml& value) {
+  if (TextOf(value).starts_with('-')) value.place.Fail("a ref cannot start with \"-\"");
+  return value.text;
+}
+
+void AddPatch(const fs::path& file, const Place& place, proto::Source& source) {
+  if (!fs::is_regular_file(file)) place.Fail("there is no file {}", file.native());
+  uintmax_t bytes = fs::file_size(file);
+  for (const std::string& patch : source.patches()) bytes += patch.size();
+  if (bytes > kMaxPatchBytes) place.Fail("the limit for a project's patches is 16 MiB");
+  source.add_patches(ReadFile(file));
 }
 
 bool IsGitUrl(std::string_view source) {

@@ -10,6 +10,11 @@ namespace hotgrid {
 // the settings that all projects with tests share. Throws InputError.
 Project ReadProject(const Yaml::Entry& entry, const Matrix& matrix, const proto::Workload& tests);
 
+std::string RefOf(const Yaml& value);
+
+// `place` is where the file is named.
+void AddPatch(const fs::path& file, const Place& place, proto::Source& source);
+
 // Whether a project's `source` is a git URL. Otherwise it is a folder.
 bool IsGitUrl(std::string_view source);
 

@@ -10,7 +10,7 @@
 
 namespace hotgrid {
 
-// A position in a file. Lines and columns are counted from 1.
+// A position in a file. Lines and columns are counted from 1. With line 0, `file` is a flag.
 struct Place {
   std::shared_ptr<const std::string> file;
   int line = 1;
@@ -19,7 +19,7 @@ struct Place {
   // Throws InputError, as in `study.yaml:14:5: unknown key "profiler"`.
   template <typename... Args>
   [[noreturn]] void Fail(fmt::format_string<Args...> format, Args&&... args) const {
-    throw InputError("{}:{}:{}: {}", *file, line, column,
+    throw InputError("{}{}: {}", *file, line == 0 ? "" : fmt::format(":{}:{}", line, column),
                      fmt::format(format, std::forward<Args>(args)...));
   }
 };

@@ -8,6 +8,7 @@
 #include "coordinator/output/report/report.h"
 #include "coordinator/output/tables/score_tables.h"
 #include "coordinator/output/tables/statistics_tables.h"
+#include "coordinator/output/text/judgement_text.h"
 #include "coordinator/package/layout.h"
 #include "coordinator/package/pinning.h"
 #include "coordinator/package/readme.h"
@@ -72,6 +73,12 @@ void DeriveFiles(const Store& store, const Manifest& manifest,
         CsvOf(AllScores(store)),
         {"cell", "benchmark", "mode", "threads", "unit"}});
 
+  if (Table judgements = JudgementTable(JudgedVersionsOf(store)); !judgements.rows.empty()) {
+    // The reasons are wording, which another release may change.
+    judgements.columns.pop_back();
+    for (std::vector<Value>& row : judgements.rows) row.pop_back();
+    take({kJudgementsFile, FileKind::kFigures, CsvOf(judgements), {"project", "version"}});
+  }
   const std::optional<PinnedMatrix> matrix = PinMatrix(store, manifest);
   if (matrix) {
     take({kMatrixFile, FileKind::kWording, matrix->text});

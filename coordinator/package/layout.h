@@ -22,9 +22,11 @@ inline constexpr char kReadmeFile[] = "README.md";
 inline constexpr char kReportFile[] = "report.html";
 inline constexpr char kStatisticsFile[] = "statistics.csv";
 inline constexpr char kScoresFile[] = "scores.csv";
-inline constexpr std::array<std::string_view, 8> kFiles = {
-    kManifestFile, kChecksumsFile, kStoreFile,      kMatrixFile,
-    kReadmeFile,   kReportFile,    kStatisticsFile, kScoresFile};
+// Only where the store has a trial.
+inline constexpr char kJudgementsFile[] = "judgements.csv";
+inline constexpr std::array<std::string_view, 9> kFiles = {
+    kManifestFile, kChecksumsFile,  kStoreFile,  kMatrixFile,    kReadmeFile,
+    kReportFile,   kStatisticsFile, kScoresFile, kJudgementsFile};
 
 inline constexpr char kListsFolder[] = "gin/";
 inline constexpr char kPatchesFolder[] = "patches/";

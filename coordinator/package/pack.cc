@@ -17,6 +17,7 @@
 #include "coordinator/package/scrubbing.h"
 #include "coordinator/package/tarball.h"
 #include "coordinator/results/cell_status.h"
+#include "coordinator/store/trials.h"
 #include "coordinator/store/untrusted_store.h"
 
 namespace hotgrid::package {
@@ -44,7 +45,8 @@ void WarnAboutCells(const Store& store) {
 }  // namespace
 
 void Pack(const Store& store, const Extras& extras, const fs::path& file) {
-  if (std::ranges::all_of(CurrentCells(store), [](auto& cell) { return cell.repeats.empty(); })) {
+  if (std::ranges::all_of(CurrentCells(store), [](auto& cell) { return cell.repeats.empty(); }) &&
+      CurrentCandidates(store).empty()) {
     throw Error("there is no repeat to pack yet; `hotgrid status` says why");
   }
   const TemporaryFolder staging;

@@ -12,6 +12,7 @@
 #include "coordinator/package/yaml_editing.h"
 #include "coordinator/store/pins.h"
 #include "coordinator/store/publishing.h"
+#include "coordinator/store/trials.h"
 
 namespace hotgrid::package {
 namespace {
@@ -38,6 +39,20 @@ void PinBuilds(const Builds& builds, Yaml& jdk) {
   }
 }
 
+// The source of each version of the project that was judged or profiled, by the version's name.
+std::map<std::string, proto::Source> VersionsOf(const Store& store, const std::string& project) {
+  std::map<std::string, proto::Source> sources;
+  for (const StoredCell& cell : CurrentCells(store)) {
+    if (cell.baseline != project || cell.planned == 0) continue;
+    sources[cell.name.project.substr(project.size() + 1)] = cell.recipe->project().source();
+  }
+  for (const Candidate& candidate : CurrentCandidates(store)) {
+    if (candidate.project == project)
+      sources[candidate.version] = candidate.recipe.project().source();
+  }
+  return sources;
+}
+
 class MatrixPinner {
  public:
   MatrixPinner(const Store& store, const Manifest& manifest, const std::string& text)
@@ -48,6 +63,7 @@ class MatrixPinner {
     for (auto& [name, project] : EntriesOf(Find(&matrix_, "projects"))) {
       const std::vector<StoredCell>& cells = projects_[name.text];
       if (!cells.empty()) PinSource(name.text, cells.front().recipe->project().source(), project);
+      if (!cells.empty()) PinVersions(name.text, cells.front().recipe->project().source(), project);
       PinBuildJdk(cells, project);
       DropWithheldVariables(name.text, project);
       for (auto& [key, value] : project.entries) ReportWithheld(name.text + "." + key.text, &value);
@@ -75,10 +91,15 @@ class MatrixPinner {
     pinned_.omissions.push_back(Printable(fmt::format(format, std::forward<Args>(args)...)));
   }
 
+  proto::Setup SetupOf(const StoredCell& cell) const {
+    const std::optional<LotMachine> lot = MachineOfLot(store_, cell.key);
+    return lot ? lot->setup : PinsOf(store_, cell.key).setup();
+  }
+
   void PinJdks() {
     for (const auto& [project, cells] : projects_) {
       for (const StoredCell& cell : cells) {
-        const std::string build = PinsOf(store_, cell.key).setup().jdk().build();
+        const std::string build = SetupOf(cell).jdk().build();
         if (!build.empty()) builds_[cell.name.jdk].insert(build);
       }
     }
@@ -99,8 +120,7 @@ class MatrixPinner {
 
   void PinBuildJdk(const std::vector<StoredCell>& cells, Yaml& project) {
     Builds builds;
-    for (const StoredCell& cell : cells)
-      builds.insert(PinsOf(store_, cell.key).setup().build_jdk());
+    for (const StoredCell& cell : cells) builds.insert(SetupOf(cell).build_jdk());
     builds.erase("");
     Yaml* jdk = Find(&project, "build_jdk");
     if (jdk == nullptr || builds.empty()) return;
@@ -112,17 +132,50 @@ class MatrixPinner {
     PinBuilds(builds, *jdk);
   }
 
+  // Returns the paths of the source's patches, from the index `first` on.
+  std::vector<std::string> AddPatches(const std::string& owner, const proto::Source& source,
+                                      int first) {
+    std::vector<std::string> paths;
+    for (int i = first; i < source.patches_size(); ++i) {
+      const std::string& path = paths.emplace_back(PatchPathOf(owner, paths.size() + 1));
+      pinned_.patches[path] = source.patches(i);
+      if (HasWithheld(source.patches(i)))
+        AddOmission("{} has {} in place of a secret.", path, kWithheld);
+    }
+    return paths;
+  }
+
+  // They are written anew from the store, which also has those of `each` and of the command line.
+  void PinVersions(const std::string& name, const proto::Source& baseline, Yaml& project) {
+    Yaml versions;
+    for (const auto& [version, source] : VersionsOf(store_, name)) {
+      const std::string owner = name + "@" + version;
+      const bool has_ref = RevisionOf(source) != RevisionOf(baseline) ||
+                           source.patches_size() == baseline.patches_size();
+      if (has_ref && (manifest_.sources.contains(name) || !source.has_commit())) {
+        AddOmission("{} is left out, since the package does not have its commit.", owner);
+        continue;
+      }
+      if (manifest_.sources.contains(name) && IsPackedPatched(baseline)) {
+        AddOmission("The patches of {} are for the folder {} of the source.", owner,
+                    baseline.root());
+      }
+      Yaml keys;
+      if (has_ref) Set(keys, "ref", ScalarOf(source.commit()));
+      const std::vector<std::string> patches = AddPatches(owner, source, baseline.patches_size());
+      if (!patches.empty()) Set(keys, "patches", ListOf(patches));
+      Set(versions, version, std::move(keys));
+    }
+    versions.entries.empty() ? Erase(project, "versions")
+                             : Set(project, "versions", std::move(versions));
+  }
+
   void PinSource(const std::string& name, const proto::Source& source, Yaml& project) {
     const bool is_packed = manifest_.sources.contains(name);
     if (is_packed && IsPackedPatched(source)) {
       Erase(project, "patches");
     } else {
-      size_t number = 0;
-      for (const std::string& patch : source.patches()) {
-        const std::string path = PatchPathOf(name, ++number);
-        pinned_.patches[path] = patch;
-        if (HasWithheld(patch)) AddOmission("{} has {} in place of a secret.", path, kWithheld);
-      }
+      AddPatches(name, source, 0);
     }
 
     const Yaml* origin = Find(&project, "source");
@@ -208,9 +261,15 @@ class MatrixPinner {
 std::map<std::string, std::vector<StoredCell>> PlannedProjects(const Store& store) {
   std::map<std::string, std::vector<StoredCell>> projects;
   for (const StoredCell& cell : CurrentCells(store)) {
-    if (IsMeasured(cell) && (cell.planned > 0 || !cell.skip_reason.empty())) {
+    if (IsMeasured(cell) && cell.baseline.empty() &&
+        (cell.planned > 0 || !cell.skip_reason.empty())) {
       projects[cell.name.project].push_back(cell);
     }
+  }
+  std::set<CellKey> lots;
+  for (const Candidate& candidate : CurrentCandidates(store)) {
+    if (lots.insert(candidate.lot).second)
+      projects[candidate.project].push_back(GetCell(store, candidate.lot));
   }
   return projects;
 }

@@ -10,6 +10,7 @@
 #include "coordinator/analysis/settings.h"
 #include "coordinator/output/tables/table.h"
 #include "coordinator/output/text/cell_warnings.h"
+#include "coordinator/output/text/judgement_text.h"
 #include "coordinator/package/list_checks.h"
 #include "coordinator/package/readme.md.h"
 #include "coordinator/results/cell_status.h"
@@ -84,7 +85,11 @@ std::vector<Table> MethodTables(const Store& store) {
     }
     row.resize(cells.columns.size());
   }
-  std::vector<Table> tables = {projects, cells, machines, warnings};
+  Table verdicts = JudgementTable(JudgedVersionsOf(store));
+  verdicts.title = "Versions";
+  verdicts.notes = {LegendOfRatios(RuleOfTrial(store)) +
+                    " `hotgrid judge matrix.yaml` judges them again."};
+  std::vector<Table> tables = {projects, cells, verdicts, machines, warnings};
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
 }

@@ -14,6 +14,7 @@
 #include "coordinator/package/pinning.h"
 #include "coordinator/package/tarball.h"
 #include "coordinator/store/imports.h"
+#include "coordinator/store/trials.h"
 #include "coordinator/store/untrusted_store.h"
 
 namespace hotgrid::package {
@@ -95,6 +96,10 @@ class Verifier {
         result_.warnings.push_back(cell.name.Text() + ": " + copies);
       }
     }
+    for (const std::string& version : FindInconsistentJudgements(store)) {
+      Add(kStoreFile,
+          fmt::format("the verdict on {} is not the one that its timings give", version));
+    }
     return are_consistent;
   }
 
@@ -105,8 +110,8 @@ class Verifier {
       Compare(file);
     });
     for (const std::string& name : ListTree(folder_.path())) {
-      const bool is_derived =
-          name.starts_with(kListsFolder) || name.starts_with(kPatchesFolder) || name == kMatrixFile;
+      const bool is_derived = name.starts_with(kListsFolder) || name.starts_with(kPatchesFolder) ||
+                              name == kMatrixFile || name == kJudgementsFile;
       if (is_derived && !derived.contains(name)) Add(name, "the store gives no such file");
     }
   }

@@ -48,15 +48,16 @@ std::vector<int> RunOrdersOf(const std::vector<StoredRepeat>& repeats) {
 // A cell's first repeat pins its machine, so all repeats have the same one.
 analysis::Provenance ProvenanceOf(const Store& store, const StoredCell& cell,
                                   const std::vector<StoredRepeat>& repeats) {
-  std::set<int64_t> attempts;
-  for (const StoredRepeat& repeat : repeats) attempts.insert(repeat.provenance->attempt);
+  std::vector<std::string> starts;
+  for (const StoredRepeat& repeat : repeats) starts.push_back(repeat.provenance->started_at);
   const proto::Project& project = cell.recipe->project();
   return {.machine_id = repeats.front().provenance->machine_id,
           .machine_name = repeats.front().provenance->hostname,
           .commit = RevisionOf(project.source()),
           .isolation = IsolationOf(store, cell),
           .forks = static_cast<int>(cell.forks),
-          .jobs = static_cast<int>(attempts.size())};
+          .starts = std::move(starts),
+          .was_disturbed = !DisturbedRepeats(store, cell.key).empty()};
 }
 
 std::string ProfilerIdentityOf(const Store& store, const StoredCell& cell) {

@@ -1,8 +1,12 @@
 #include "coordinator/results/comparison.h"
 
 #include <algorithm>
+
 #include <cmath>
 #include <functional>
+#include "coordinator/analysis/turns.h"
+#include "coordinator/results/counted_calls.h"
+#include "coordinator/results/validity.h"
 
 namespace hotgrid {
 namespace {
@@ -52,24 +56,48 @@ ListChanges ListChangesOf(const analysis::Cell& first, const analysis::Cell& sec
 }
 
 Caveats CaveatsOf(const analysis::Cell& first, const analysis::Cell& second) {
-  const auto has_one_job = [](const analysis::Cell& cell) {
-    return cell.provenance && cell.provenance->jobs == 1;
-  };
   return {.first = first.name,
           .second = second.name,
           .first_tests = first.outcomes,
           .second_tests = second.outcomes,
           .test_difference = DifferenceOf(first.outcomes, second.outcomes),
           .confounders = Confounders(first, second),
-          .has_one_job_each = has_one_job(first) && has_one_job(second),
+          .drift = DriftBetween(first, second),
           .only_one_is_inclusive = first.inclusive != second.inclusive};
+}
+
+std::vector<CallChange> CallChangesOf(CellInStore first, CellInStore second) {
+  const analysis::Maybe<CountedCalls> a = CountedCalls::Of(first.store, first.cell);
+  const analysis::Maybe<CountedCalls> b = CountedCalls::Of(second.store, second.cell);
+  if (!a || !b ||
+      !DifferenceOf(TestOutcomesOf(first.store, first.cell),
+                    TestOutcomesOf(second.store, second.cell))
+           .empty()) {
+    return {};
+  }
+  std::map<std::string, CallChange> by_method;
+  for (const auto& [method, calls] : a->totals()) by_method[method].before = calls;
+  for (const auto& [method, calls] : b->totals()) by_method[method].after = calls;
+  const auto difference = [](const CallChange& change) {
+    return std::max(change.before, change.after) - std::min(change.before, change.after);
+  };
+  std::vector<CallChange> changes;
+  for (const auto& [method, change] : by_method) {
+    // Hashing, threads and clocks change a few calls from run to run.
+    if (100 * difference(change) < std::max<uint64_t>(change.before, 1)) continue;
+    changes.push_back({method, change.before, change.after});
+  }
+  std::ranges::stable_sort(changes, std::greater(), difference);
+  return changes;
 }
 
 Comparison CompareCells(CellInStore first, const analysis::Cell& first_lists, CellInStore second,
                         double persistence) {
   const analysis::Cell& a = first_lists;
   const analysis::Cell b = LoadCell(second.store, second.cell);
-  Comparison comparison{.caveats = CaveatsOf(a, b), .scores = CompareScoresAndTimes(first, second)};
+  Comparison comparison{.caveats = CaveatsOf(a, b),
+                        .scores = CompareScoresAndTimes(first, second),
+                        .calls = CallChangesOf(first, second)};
   if (!IsUnprofiled(first.cell) && !IsUnprofiled(second.cell)) {
     comparison.lists =
         Comparison::Lists{{ConsistencyOf(a, {persistence}), ConsistencyOf(b, {persistence})},

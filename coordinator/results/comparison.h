@@ -68,11 +68,22 @@ struct Caveats {
   // Names the tests that only one cell runs or fails. Empty if there are none.
   std::string test_difference;
   std::vector<std::string> confounders;
-  // Each cell came from a single job, so the build and the boot are confounders too.
-  bool has_one_job_each = false;
+  // The factor that the tests of times allow for drift. 1 if the cells took turns.
+  double drift = 1;
   bool only_one_is_inclusive = false;
 };
 Caveats CaveatsOf(const analysis::Cell& first, const analysis::Cell& second);
+
+struct CallChange {
+  std::string method;
+  // In one run of the workload.
+  uint64_t before = 0;
+  uint64_t after = 0;
+};
+
+// The methods whose calls differ by a hundredth or more, the largest difference first. Empty unless
+// both cells have calls, of the same tests.
+std::vector<CallChange> CallChangesOf(CellInStore first, CellInStore second);
 
 // Everything that `compare` prints about two cells.
 struct Comparison {
@@ -86,6 +97,7 @@ struct Comparison {
   // None if a cell has no profiler.
   std::optional<Lists> lists = {};
   ScoreComparison scores = {};
+  std::vector<CallChange> calls = {};
 };
 
 // `first_lists` is what LoadCell or LoadOriginal gives for `first`.

@@ -31,15 +31,6 @@ CostChange CostChangeOf(const analysis::Shift& weight) {
   return {weight.change() > 0, std::abs(weight.change() / weight.before)};
 }
 
-std::optional<PairSummary::MethodChange> LargestChange(const ListChanges& changes) {
-  if (changes.changed_methods == 0) return std::nullopt;
-  const analysis::MethodChange& method = changes.by_significance.front().method;
-  if (changes.JudgedShift(method).change() == 0) return std::nullopt;
-  return PairSummary::MethodChange{
-      method.method, changes.by_cost() ? std::optional(CostChangeOf(method.weight)) : std::nullopt,
-      method.share.before, method.share.after};
-}
-
 // Empty if every method that changed at all was tested.
 std::string WhyChangeIsUntested(const ListChanges& changes) {
   if (!changes.methods) return changes.methods.reason();
@@ -52,6 +43,19 @@ std::string WhyChangeIsUntested(const ListChanges& changes) {
 }
 
 }  // namespace
+
+std::vector<PairSummary::MethodChange> ChangedMethodsOf(const ListChanges& changes) {
+  std::vector<PairSummary::MethodChange> methods;
+  for (size_t i = 0; i < changes.changed_methods; ++i) {
+    const analysis::MethodChange& method = changes.by_significance[i].method;
+    if (changes.JudgedShift(method).change() == 0) continue;
+    methods.push_back(
+        {method.method,
+         changes.by_cost() ? std::optional(CostChangeOf(method.weight)) : std::nullopt,
+         method.share.before, method.share.after});
+  }
+  return methods;
+}
 
 PairSummary SummarisePair(const CellName& first, const CellName& second, bool is_imported,
                           const analysis::Agreement& agreement, const ListChanges& changes,
@@ -70,7 +74,8 @@ PairSummary SummarisePair(const CellName& first, const CellName& second, bool is
   if (!summary.test_difference.empty()) return summary;
 
   if (changes.total.beyond_noise()) summary.total_change = CostChangeOf(changes.total);
-  summary.largest_change = LargestChange(changes);
+  if (const auto methods = ChangedMethodsOf(changes); !methods.empty())
+    summary.largest_change = methods.front();
   if (summary.total_change || summary.largest_change) {
     summary.change = ChangeVerdict::kChanged;
     return summary;

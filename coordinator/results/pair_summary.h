@@ -64,6 +64,9 @@ PairSummary SummarisePair(const CellName& first, const CellName& second, bool is
                           const analysis::Agreement& agreement, const ListChanges& changes,
                           const Caveats& caveats);
 
+// The methods that changed by more than noise, the largest change first.
+std::vector<PairSummary::MethodChange> ChangedMethodsOf(const ListChanges& changes);
+
 // The verdict on a group of pairs, which must not be empty.
 RankingVerdict WorstRankingVerdict(const std::vector<PairSummary>& pairs);
 ChangeVerdict MostNotableChange(const std::vector<PairSummary>& pairs);

@@ -28,9 +28,4 @@ std::vector<CellPair> PairsToAnalyse(const std::vector<StoredCell>& cells) {
 
 size_t MostDetailedPairs(size_t cells) { return std::max<size_t>(66, 3 * cells); }
 
-bool AreVersions(const std::set<uint32_t>& a, const std::set<uint32_t>& b) {
-  const size_t shared = std::ranges::count_if(a, [&](uint32_t frame) { return b.contains(frame); });
-  return 2 * shared > std::min(a.size(), b.size());
-}
-
 }  // namespace hotgrid

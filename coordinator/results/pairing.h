@@ -24,8 +24,4 @@ std::vector<CellPair> PairsToAnalyse(const std::vector<StoredCell>& cells);
 // How many of those pairs are compared in detail: all of them up to 12 cells.
 size_t MostDetailedPairs(size_t cells);
 
-// Whether two projects are versions of the same code. Each set has the methods of a project's own
-// code that were sampled.
-bool AreVersions(const std::set<uint32_t>& a, const std::set<uint32_t>& b);
-
 }  // namespace hotgrid

@@ -71,14 +71,6 @@ CodeKind PooledStacks::CodeOf(uint32_t frame) const {
   return found == codes_.end() ? CodeKind::kNone : found->second;
 }
 
-std::set<uint32_t> PooledStacks::ProjectMethods() const {
-  std::set<uint32_t> methods;
-  for (const auto& [method, parent] : parents_) {
-    if (CodeOf(method) == CodeKind::kProject) methods.insert(method);
-  }
-  return methods;
-}
-
 template <typename Change>
 Paths PooledStacks::Rearranged(const Change& change) const {
   std::vector<std::pair<Path, uint64_t>> weighted;

@@ -42,7 +42,6 @@ class PooledStacks {
 
   const std::string& NameOf(uint32_t frame) const { return (*names_)[frame]; }
   CodeKind CodeOf(uint32_t frame) const;
-  std::set<uint32_t> ProjectMethods() const;
 
   // Whether some stack has more than one frame.
   bool has_callers() const { return has_callers_; }

@@ -5,6 +5,7 @@
 
 #include "common/workload_kind.h"
 #include "coordinator/analysis/descriptive.h"
+#include "coordinator/analysis/turns.h"
 #include "coordinator/results/validity.h"
 #include "coordinator/store/scores.h"
 
@@ -49,7 +50,7 @@ std::vector<analysis::Series> LoadScores(const Store& store, const StoredCell& s
 
 std::vector<analysis::Series> LoadTimes(const Store& store, const StoredCell& stored) {
   if (!IsMeasured(stored) || stored.repeats.empty()) return {};
-  analysis::Series elapsed{{"[elapsed time]", "s"}};
+  analysis::Series elapsed{{kElapsedTime, "s"}};
   analysis::Series cpu{{"[CPU time]", "s"}};
   for (const StoredRepeat& repeat : ReadRepeats(store, stored.key)) {
     elapsed.values.push_back(repeat.provenance->seconds / stored.forks);
@@ -75,7 +76,9 @@ ScoreComparison CompareScoresAndTimes(CellInStore first, CellInStore second) {
     }
     return all;
   };
-  analysis::ScoreChanges changes = CompareScores(load(first), load(second));
+  const double drift =
+      DriftBetween(DescribeCell(first.store, first.cell), DescribeCell(second.store, second.cell));
+  analysis::ScoreChanges changes = CompareScores(load(first), load(second), drift);
   const bool tests_differ = !DifferenceOf(TestOutcomesOf(first.store, first.cell),
                                           TestOutcomesOf(second.store, second.cell))
                                  .empty();

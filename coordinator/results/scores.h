@@ -11,6 +11,9 @@
 
 namespace hotgrid {
 
+// The name of the first of TimesOf.
+inline constexpr char kElapsedTime[] = "[elapsed time]";
+
 // One benchmark of one cell, over all repeats.
 struct ScoreSummary {
   analysis::Benchmark benchmark;

@@ -9,8 +9,8 @@
 namespace hotgrid {
 namespace {
 
-// In the order of the matrix, so that a version comes after the one that it is compared with.
-// Imported cells have no such order, so they are sorted, with JDK 8 before 17.
+// In the order of the matrix. Imported cells have no such order, so they are sorted, with JDK 8
+// before 17.
 std::vector<ProjectSummary> ProjectsOf(const Store& store) {
   std::vector<ProjectSummary> projects;
   for (const StoredCell& cell : CurrentCells(store)) {
@@ -121,31 +121,25 @@ class StoreSummariser {
       project.pairs.push_back(ComparePair(cells[pairs[i].first], cells[pairs[i].second],
                                           analysed.statistics.pairs[i].agreement));
     }
-    CompareWithEarlierVersion(cells, project);
+    CompareWithBaseline(cells, project);
     receiver_.on_project(project, analysed.statistics);
     return std::move(analysed.statistics);
   }
 
-  // Pairs each cell with the same cell of the project's latest earlier version, if it has one.
-  void CompareWithEarlierVersion(const std::vector<LoadedCell>& cells, ProjectSummary& project) {
-    std::set<uint32_t> methods;
-    for (const LoadedCell& cell : cells) methods.merge(cell.stacks.ProjectMethods());
-    const auto earlier =
-        std::find_if(project_methods_.rbegin(), project_methods_.rend(),
-                     [&](const auto& other) { return AreVersions(other.second, methods); });
+  // Pairs each cell of a version with the same cell of its baseline.
+  void CompareWithBaseline(const std::vector<LoadedCell>& cells, ProjectSummary& project) {
     for (const LoadedCell& second : cells) {
-      if (earlier == project_methods_.rend()) break;
+      if (second.stored.baseline.empty()) continue;
       CellName name = second.stored.name;
-      name.project = earlier->first;
+      name.project = second.stored.baseline;
       const std::optional<StoredCell> stored = FindCurrentCell(store_, name.Text());
       if (!stored || !HasLists(*stored)) continue;
       const analysis::Cell lists = LoadCell(store_, *stored);
       const analysis::Side side(lists);
-      project.versions.push_back(
+      project.against_baseline.push_back(
           ComparePair(LoadStacks(*stored, side), second,
                       AgreementOf(side, second.side, settings_.persistence)));
     }
-    project_methods_.emplace_back(project.name, std::move(methods));
   }
 
   PairSummary ComparePair(const LoadedCell& first, const LoadedCell& second,
@@ -157,6 +151,7 @@ class StoreSummariser {
         .changes = ListChangesOf(a, b, settings_.persistence),
         .caveats = CaveatsOf(a, b),
         .scores = CompareScoresAndTimes({store_, first.stored}, {store_, second.stored}),
+        .calls = CallChangesOf({store_, first.stored}, {store_, second.stored}),
         // A cell is in several pairs, so each pair gets fewer frames.
         .flames = DifferentialFlamesOf({a, first.stacks}, {b, second.stacks}, flame_frames_ / 4)};
     for (size_t set = 0; set < details.mean_ranks.size(); ++set) {
@@ -174,8 +169,6 @@ class StoreSummariser {
   const DetailsReceiver& receiver_;
   size_t flame_frames_ = 0;
   analysis::Names frame_names_;
-  // For each project so far, its name and the sampled methods of its own code.
-  std::vector<std::pair<std::string, std::set<uint32_t>>> project_methods_;
 };
 
 }  // namespace

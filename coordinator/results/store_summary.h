@@ -27,6 +27,7 @@ struct PairDetails {
   ListChanges changes;
   Caveats caveats;
   ScoreComparison scores;
+  std::vector<CallChange> calls;
   // In the order of kMethodSets: the methods that both cells have in the set.
   std::array<std::vector<MeanRanks>, analysis::kMethodSets.size()> mean_ranks = {};
   std::optional<DifferentialFlames> flames = {};
@@ -39,8 +40,8 @@ struct ProjectSummary {
   size_t possible_pairs = 0;
   // The pairs of its cells that were compared in detail.
   std::vector<PairSummary> pairs = {};
-  // If it is a version of an earlier project: that project's cells, each paired with its own.
-  std::vector<PairSummary> versions = {};
+  // If it is a version: its baseline's cells, each paired with its own.
+  std::vector<PairSummary> against_baseline = {};
 };
 
 struct StoreSummary {

@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "coordinator/run/source_notes.h"
+#include "coordinator/run/trial_setup.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/jobs.h"
 #include "coordinator/store/workers.h"
@@ -46,7 +47,7 @@ std::vector<std::string> CellsToMove(const Store& store, const Matrix& matrix,
     const Project& project = matrix.projects[cell.project];
     const StoredCell stored = GetCurrentCell(store, cell.name);
     if (stored.planned == 0) continue;
-    MoveGroup& group = groups[matrix.fleet.by_cell ? cell.name : project.name];
+    MoveGroup& group = groups[PlacementKeyOf(matrix, cell)];
     if (MissingRepeats({{}, stored.planned, stored.repeats}) > 0) {
       group.is_unfinished = true;
       if (from.contains(project.worker)) {
@@ -108,6 +109,9 @@ std::vector<std::string> ApplyMatrix(Store& store, const Matrix& matrix,
     requests.push_back({cell.name, RecipeToRun(store, matrix, cell, sources[cell.project]),
                         AttributionOf(matrix, cell), skip.empty() ? matrix.repeats : 0, skip,
                         skip.empty() && matrix.projects[cell.project].counts_calls});
+    if (const Project& project = matrix.projects[cell.project]; project.is_version()) {
+      requests.back().baseline = matrix.projects[project.baseline].name;
+    }
   }
   std::vector<std::string> changes;
   const auto start_anew = [&](const std::string& name, const char* why) {
@@ -122,6 +126,7 @@ std::vector<std::string> ApplyMatrix(Store& store, const Matrix& matrix,
       if (source.ref) PinCommit(store, *source.ref, source.source.commit());
     }
     changes = PlanCells(store, requests);
+    RetireOutdatedCandidates(store, matrix, sources);
     for (const std::string& name : restarts.cells) start_anew(name, ", as asked");
     if (restarts.move_from.empty()) return;
     for (const std::string& name : CellsToMove(store, matrix, restarts.move_from)) {

@@ -10,7 +10,7 @@
 
 namespace hotgrid {
 
-Dispatcher::Dispatcher(Store& store, const Matrix& matrix, Planner& planner,
+Dispatcher::Dispatcher(Store& store, const Matrix& matrix, Planning& planner,
                        std::vector<WorkerInfo> infos, EventObserver observe)
     : matrix_(matrix),
       observe_(std::move(observe)),
@@ -162,7 +162,7 @@ void Dispatcher::SendRequests(Session& session, WorkerClient& client) {
 }
 
 void Dispatcher::SendSubmission(Session& session, WorkerClient& client) {
-  Planner::Submission submission = planner_.SubmissionOf(session.requests.front().job);
+  Planning::Submission submission = planner_.SubmissionOf(session.requests.front().job);
   {
     const MutexUnlock unlock(mutex_);
     client.Submit(std::move(submission.job), submission.archive);
@@ -238,7 +238,8 @@ void Dispatcher::ReceiveEvent(Session& session, WorkerClient& client, const prot
 
 void Dispatcher::OnCommitted(Session& session, const PlannedJob& job, const proto::Event& event) {
   session.health.ExpectReboot(!event.phase().boot_id().empty());
-  if (event.has_repeat() && failures_.AddRepeat(job.worker, job.target.cell)) OutdatePlan();
+  const bool is_result = event.has_repeat() || event.has_screening() || event.has_turn();
+  if (is_result && failures_.AddRepeat(job.worker, job.target.cell)) OutdatePlan();
   const proto::AttemptEnded& ended = event.ended();
   if (!ended.job_over()) return;
   const bool is_of_earlier_run =

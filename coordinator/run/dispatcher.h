@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/mutex.h"
-#include "coordinator/run/planner.h"
+#include "coordinator/run/planning.h"
 #include "coordinator/run/worker_health.h"
 #include "coordinator/store/jobs.h"
 
@@ -28,7 +28,7 @@ using EventObserver = std::function<void(const PlannedJob& job, const proto::Eve
 class Dispatcher {
  public:
   // `infos` has one entry for each worker of the matrix. A `worker` below is an index into it.
-  Dispatcher(Store& store, const Matrix& matrix, Planner& planner, std::vector<WorkerInfo> infos,
+  Dispatcher(Store& store, const Matrix& matrix, Planning& planner, std::vector<WorkerInfo> infos,
              EventObserver observe);
 
   // Compares the worker's jobs with the store's open jobs, and withdraws those that only one has.
@@ -124,7 +124,7 @@ class Dispatcher {
   Mutex mutex_;
   std::condition_variable_any plan_outdated_;
   Store& store_ HOTGRID_GUARDED_BY(mutex_);
-  Planner& planner_ HOTGRID_GUARDED_BY(mutex_);
+  Planning& planner_ HOTGRID_GUARDED_BY(mutex_);
   // These two have one entry for each worker. Their sizes never change.
   std::vector<WorkerInfo> infos_ HOTGRID_GUARDED_BY(mutex_);
   std::deque<Session> sessions_ HOTGRID_GUARDED_BY(mutex_);

@@ -57,15 +57,16 @@ struct StoredPlacement {
 std::vector<StoredPlacement> StoredPlacements(const Matrix& matrix, const Store* store) {
   std::vector<StoredPlacement> placements(matrix.cells.size());
   if (store == nullptr) return placements;
-  std::vector<std::string> of_project(matrix.projects.size());
+  std::map<std::string, std::string> of_group;
+  const auto key_of = [&](size_t i) { return PlacementKeyOf(matrix, matrix.cells[i]); };
   for (size_t i = 0; i < placements.size(); ++i) {
     const std::optional<StoredCell> stored = FindCurrentCell(*store, matrix.cells[i].name);
     if (!stored) continue;
     placements[i] = {WorkerOf(*store, *stored), stored->skip_reason};
-    if (!placements[i].worker.empty()) of_project[matrix.cells[i].project] = placements[i].worker;
+    if (!placements[i].worker.empty()) of_group[key_of(i)] = placements[i].worker;
   }
-  for (size_t i = 0; i < placements.size() && !matrix.fleet.by_cell; ++i) {
-    if (placements[i].worker.empty()) placements[i].worker = of_project[matrix.cells[i].project];
+  for (size_t i = 0; i < placements.size(); ++i) {
+    if (placements[i].worker.empty()) placements[i].worker = of_group[key_of(i)];
   }
   return placements;
 }
@@ -196,7 +197,7 @@ std::vector<std::string> FindSkips(const Matrix& matrix, const std::vector<Worke
 }
 
 void RequireWork(const Matrix& matrix, const std::vector<std::string>& skips) {
-  if (std::ranges::count(skips, "") > 0) return;
+  if (skips.empty() || std::ranges::count(skips, "") > 0) return;
   throw InputError("nothing is left to run, since every cell is skipped. {}: {}",
                    matrix.cells.front().name, skips.front());
 }

@@ -160,6 +160,14 @@ std::vector<fs::path> RedirectedOutputs() {
   return files;
 }
 
+std::vector<fs::path> PatchFilesOf(const Matrix& matrix) {
+  std::vector<fs::path> files;
+  for (const Project& project : matrix.projects) {
+    files.insert(files.end(), project.patch_files.begin(), project.patch_files.end());
+  }
+  return files;
+}
+
 bool IsUnpackedPackage(const fs::path& folder) {
   std::error_code ignored;
   return fs::exists(folder / package::kChecksumsFile, ignored) &&
@@ -169,6 +177,7 @@ bool IsUnpackedPackage(const fs::path& folder) {
 OwnFiles::OwnFiles(const Matrix& matrix, const fs::path& store) : matrix_(matrix) {
   if (!store.empty()) outputs_ = ReadOutputs(store.parent_path());
   for (const fs::path& file : RedirectedOutputs()) outputs_.insert(file);
+  for (const fs::path& file : PatchFilesOf(matrix)) outputs_.insert(fs::weakly_canonical(file));
 }
 
 bool OwnFiles::IsPrivate(const fs::path& path) const {

@@ -18,6 +18,10 @@ void RecordOutputs(const fs::path& store, const std::vector<fs::path>& files);
 // The files that standard output and standard error go to, also through pipes and `tee`.
 std::vector<fs::path> RedirectedOutputs();
 
+// The patches of the matrix's versions. They count as outputs, so that a new one in a project's
+// folder does not change the baseline.
+std::vector<fs::path> PatchFilesOf(const Matrix& matrix);
+
 bool IsUnpackedPackage(const fs::path& folder);
 
 // Each `path` is a file or a folder, in a canonical folder.

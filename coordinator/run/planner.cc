@@ -9,7 +9,6 @@
 #include "common/profile/codec.h"
 #include "coordinator/run/eligibility.h"
 #include "coordinator/run/pilot.h"
-#include "coordinator/run/source_notes.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/jobs.h"
 
@@ -42,10 +41,7 @@ RequiredRuns CountingRunOf(RequiredRuns of_cell, const Counting& counting) {
 
 Planner::Planner(Store& store, const Matrix& matrix, const std::vector<ResolvedSource>& sources,
                  std::set<std::string> excluded_workers)
-    : store_(store),
-      matrix_(matrix),
-      sources_(sources),
-      excluded_workers_(std::move(excluded_workers)) {}
+    : Planning(store, matrix, sources), excluded_workers_(std::move(excluded_workers)) {}
 
 std::vector<std::vector<Planner::PlannedCell>> Planner::PlannedCellsByProject() const {
   std::vector<std::vector<PlannedCell>> projects(matrix_.projects.size());
@@ -53,7 +49,8 @@ std::vector<std::vector<Planner::PlannedCell>> Planner::PlannedCellsByProject() 
     StoredCell stored = GetCurrentCell(store_, cell.name);
     if (stored.planned == 0) continue;
     const std::optional<RepeatLocation> location = RepeatLocationOf(store_, stored.key);
-    projects[cell.project].push_back({&cell, std::move(stored), location});
+    projects[matrix_.projects[cell.project].baseline].push_back(
+        {&cell, std::move(stored), location});
   }
   return projects;
 }
@@ -63,12 +60,12 @@ std::vector<Group> Planner::Groups(const std::vector<WorkerInfo>& infos,
   eligible_.clear();
   std::vector<Group> groups;
   for (std::vector<PlannedCell>& members : PlannedCellsByProject()) {
-    if (members.empty()) continue;
-    const size_t project = members.front().planned->project;
-    if (!sources_[project].failure.empty()) {
-      for (const PlannedCell& member : members) unresolved_.insert(member.stored.key);
-      continue;
+    for (const PlannedCell& member : members) {
+      if (!sources_[member.planned->project].failure.empty()) unresolved_.insert(member.stored.key);
     }
+    std::erase_if(members, [&](const PlannedCell& m) { return IsUnresolved(m.stored.key); });
+    if (members.empty()) continue;
+    const size_t project = matrix_.projects[members.front().planned->project].baseline;
 
     std::vector<StoredCell> cells;
     for (const PlannedCell& member : members) cells.push_back(member.stored);
@@ -76,13 +73,26 @@ std::vector<Group> Planner::Groups(const std::vector<WorkerInfo>& infos,
     for (size_t i = 0; i < cells.size(); ++i) members[i].stored.forks = cells[i].forks;
     if (!pilot) AssignCountingRuns(members, infos, failures);
 
-    if (!matrix_.fleet.by_cell) {
-      AddGroups(members, pilot, infos, failures, groups);
-      continue;
+    std::map<std::string, size_t> places;
+    std::vector<std::vector<PlannedCell>> placed_together;
+    for (PlannedCell& member : members) {
+      const std::string key = PlacementKeyOf(matrix_, *member.planned);
+      const size_t place = places.try_emplace(key, places.size()).first->second;
+      placed_together.resize(places.size());
+      placed_together[place].push_back(std::move(member));
     }
-    for (const PlannedCell& member : members) AddGroups({member}, pilot, infos, failures, groups);
+    for (const auto& together : placed_together)
+      AddGroups(together, pilot, infos, failures, groups);
   }
   return groups;
+}
+
+CellKey Planner::BaselineKeyOf(const Cell& cell) const {
+  const Project& project = matrix_.projects[cell.project];
+  if (!project.is_version()) return 0;
+  CellName name = cell.name;
+  name.project = matrix_.projects[project.baseline].name;
+  return GetCurrentCell(store_, name).key;
 }
 
 // Each goes to the first of its cells that has failed least, and whose worker can be used.
@@ -123,13 +133,16 @@ void Planner::AddGroups(const std::vector<PlannedCell>& members,
   for (const auto& [planned, stored, location, counting] : members) {
     cells.push_back(planned);
     job_inputs_[stored.key] = {planned, stored.forks, *stored.recipe,
-                               first != members.end() ? first->location->node : ""};
+                               first != members.end() ? first->location->node : "",
+                               BaselineKeyOf(*planned)};
     if (pilot && pilot->target.cell != stored.key) continue;
     RequiredRuns need = pilot ? *pilot : RequiredRunsOf(stored);
     need.settings_digest =
         fmt::format("{} {} {}", Fingerprint(JobSettingsOf(*planned)), matrix_.batch.value_or(0),
                     matrix_.fleet.seed ? std::to_string(*matrix_.fleet.seed) : "listed");
     need.name = stored.name;
+    need.turns = TurnsOf(matrix_, *planned);
+    need.follows_baseline = matrix_.projects[planned->project].is_version();
     need.failed_on = failures.FailedOn(stored.key);
     if (location && location->worker != group.bound_worker) {
       groups.push_back({{need}, location->worker});
@@ -139,7 +152,6 @@ void Planner::AddGroups(const std::vector<PlannedCell>& members,
       if (counting) counting_runs.push_back(CountingRunOf(need, *counting));
     }
   }
-  // They come last, so that their cells' tests are pinned by then.
   std::ranges::move(counting_runs, std::back_inserter(group.needs));
   if (group.bound_worker.empty()) group.eligible_workers = EligibleWorkers(cells, infos);
   groups.push_back(std::move(group));
@@ -192,19 +204,11 @@ void Planner::CheckPlacements(const std::vector<WorkerInfo>& infos) {
     }
   }
 
-  for (const PlannedJob& job : OpenJobs(store_)) {
-    if (std::ranges::count(infos, job.worker, &WorkerInfo::worker) > 0) continue;
-    const auto holder = std::ranges::find_if(infos, [&](const WorkerInfo& info) {
-      return std::ranges::count(info.description.jobs(), job.id) > 0;
-    });
-    if (holder != infos.end()) {
-      RenameWorkerOf(store_, job.id, holder->worker);
-    } else if (unfinished.contains(job.target.cell)) {
-      ThrowBoundWorkerError(job_inputs_.at(job.target.cell).planned->name, job.worker,
-                            "which is not in `workers`");
-    } else {
-      CloseLostJob(store_, job.id);
+  for (const PlannedJob& job : JobsOfLostWorkers(infos)) {
+    if (unfinished.contains(job.target.cell)) {
+      ThrowBoundWorkerError(CellOf(job.target.cell)->name, job.worker, "which is not in `workers`");
     }
+    CloseLostJob(store_, job.id);
   }
 }
 
@@ -239,61 +243,26 @@ void Planner::FailUnresolved(
   }
 }
 
-// The part of a job that an edit of the matrix can change without changing the cell's recipe.
-proto::Job Planner::JobSettingsOf(const Cell& cell) const {
-  proto::Job job;
-  // Not an archive's digest, which changes with the history beside the source.
-  job.set_git_url(sources_[cell.project].git_url);
-  *job.mutable_attribution() = ToMessage(AttributionOf(matrix_, cell));
-  job.set_retries(matrix_.retries);
-  *job.mutable_timeouts() = matrix_.timeouts;
-  job.set_keep_recordings(matrix_.keep_recordings);
-  if (matrix_.fleet.slurm) {
-    *job.mutable_slurm() = *matrix_.fleet.slurm;
-    job.set_lane(DigestOf(matrix_.fleet.by_cell ? cell.name : matrix_.projects[cell.project].name));
-  }
-  return job;
-}
-
 Planner::Submission Planner::SubmissionOf(const PlannedJob& planned) const {
   const JobInputs& cell = job_inputs_.at(planned.target.cell);
-  proto::Job job = JobSettingsOf(*cell.planned);
-  sources_[cell.planned->project].SetOriginOf(job);
-  job.set_id(planned.id);
-  job.set_cell(cell.planned->name.Text());
-  job.set_cell_key(planned.target.cell);
-  job.mutable_repeats()->Add(planned.repeats.begin(), planned.repeats.end());
-  *job.mutable_recipe() = cell.recipe;
-  *job.mutable_pins() = PinsOf(store_, planned.target.cell);
-  job.mutable_pins()->set_node(cell.node);
-  SetKind(job, planned.target.kind);
   const JobKindTraits traits = TraitsOf(planned.target.kind);
-  job.set_forks(traits.pools_forks ? cell.forks : 1);
-  if (!traits.makes_repeats) job.set_keep_recordings(false);
+  proto::Job job = JobOf(planned);
+  *job.mutable_recipe() = cell.recipe;
+  job.mutable_pins()->set_node(cell.node);
+  if (traits.pools_forks) job.set_forks(cell.forks);
   if (traits.is_optional) job.mutable_recipe()->set_reboot(false);
+  if (traits.makes_repeats && !matrix_.batch) job.set_turns(TurnsOf(matrix_, *cell.planned));
+  job.set_baseline_key(cell.baseline);
+  if (cell.baseline != 0 && !job.pins().has_tests()) {
+    const proto::Pins baseline = PinsOf(store_, cell.baseline);
+    if (baseline.has_tests()) *job.mutable_pins()->mutable_baseline_tests() = baseline.tests();
+  }
   return {std::move(job), sources_[cell.planned->project].archive};
 }
 
-void Planner::ExplainMissingFile(proto::Event& event) {
-  if (!event.has_ended()) return;
-  const std::optional<PlannedJob> job = FindJob(store_, event.job());
-  const auto inputs = job ? job_inputs_.find(job->target.cell) : job_inputs_.end();
-  if (inputs == job_inputs_.end()) return;
-  const Cell& planned = *inputs->second.planned;
-  proto::AttemptEnded& ended = *event.mutable_ended();
-  const std::string hint = HintAtIgnoredPath(matrix_.projects[planned.project],
-                                             sources_[planned.project], ended.cause(), ended.log());
-  if (hint.empty()) return;
-  if (ended.outcome() == proto::AttemptEnded::OUTCOME_FAILED) {
-    ended.mutable_cause()->append(hint);
-  } else if (warned_of_missing_file_.insert(job->target.cell).second) {
-    spdlog::warn("{}: its log reports a missing file{}", planned.name, hint);
-  }
-}
-
-std::string Planner::ProjectOf(CellKey cell) const {
-  const auto known = job_inputs_.find(cell);
-  return known == job_inputs_.end() ? "" : matrix_.projects[known->second.planned->project].name;
+const Cell* Planner::CellOf(CellKey key) const {
+  const auto known = job_inputs_.find(key);
+  return known == job_inputs_.end() ? nullptr : known->second.planned;
 }
 
 }  // namespace hotgrid

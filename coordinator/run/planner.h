@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/run/sources.h"
+#include "coordinator/run/planning.h"
 #include "coordinator/run/worker_info.h"
 #include "coordinator/schedule/failure_history.h"
 #include "coordinator/schedule/schedule.h"
@@ -16,16 +16,16 @@ namespace hotgrid {
 
 // For one run, turns the matrix and the store into the scheduler's input, and the scheduler's jobs
 // into messages for workers. Not thread-safe.
-class Planner {
+class Planner final : public Planning {
  public:
   // The matrix's cells must be planned in the store, and `sources` has one entry for each project.
   // These three must outlive the planner. No new work goes to `excluded_workers`.
   Planner(Store& store, const Matrix& matrix, const std::vector<ResolvedSource>& sources,
           std::set<std::string> excluded_workers = {});
 
-  // Returns the work that remains, and the workers that can do it. It also resolves `forks: auto`
-  // for projects whose pilot has finished, and stores the result.
-  std::vector<Group> Groups(const std::vector<WorkerInfo>& infos, const FailureHistory& failures);
+  // It also resolves `forks: auto` for projects whose pilot has finished, and stores the result.
+  std::vector<Group> Groups(const std::vector<WorkerInfo>& infos,
+                            const FailureHistory& failures) override;
 
   // Throws InputError, with advice, if work is bound to a worker that cannot do it. An open job of
   // a worker that the matrix no longer has is moved to the worker that reports it, or closed if its
@@ -36,22 +36,9 @@ class Planner {
   // would. It skips a cell with open jobs, since their worker may have the source already.
   void FailUnresolved(const std::function<void(const PlannedJob&, const proto::Event&)>& observe);
 
-  // Whether Groups has left out the cell because its source cannot be read.
-  bool IsUnresolved(CellKey cell) const { return unresolved_.contains(cell); }
-
-  // The arguments of WorkerClient::Submit. Groups must have seen the job's cell.
-  struct Submission {
-    proto::Job job;
-    fs::path archive;
-  };
-  Submission SubmissionOf(const PlannedJob& planned) const;
-
-  // Where an attempt has missed a file that git ignores, adds that to the cause of its failure. If
-  // it succeeded all the same, warns of it. Does nothing to any other event.
-  void ExplainMissingFile(proto::Event& event);
-
-  // The name of the cell's project. Empty if Groups has not seen this version of the cell.
-  std::string ProjectOf(CellKey cell) const;
+  bool IsUnresolved(CellKey cell) const override { return unresolved_.contains(cell); }
+  Submission SubmissionOf(const PlannedJob& planned) const override;
+  const Cell* CellOf(CellKey key) const override;
 
  private:
   // A cell of the matrix that has repeats planned, with its version in the store.
@@ -68,9 +55,13 @@ class Planner {
     uint32_t forks = 0;
     proto::Recipe recipe;
     std::string node;
+    // For a version, the key of the same cell of its baseline. Otherwise 0.
+    CellKey baseline = 0;
   };
 
+  // Each baseline's cells, and then those of its versions.
   std::vector<std::vector<PlannedCell>> PlannedCellsByProject() const;
+  CellKey BaselineKeyOf(const Cell& cell) const;
   void AssignCountingRuns(std::vector<PlannedCell>& members, const std::vector<WorkerInfo>& infos,
                           const FailureHistory& failures) const;
   void AddGroups(const std::vector<PlannedCell>& members, const std::optional<RequiredRuns>& pilot,
@@ -80,15 +71,10 @@ class Planner {
                                         const std::vector<WorkerInfo>& infos);
   const std::set<std::string>& EligibleWorkers(const Cell& cell,
                                                const std::vector<WorkerInfo>& infos);
-  proto::Job JobSettingsOf(const Cell& cell) const;
 
-  Store& store_;
-  const Matrix& matrix_;
-  const std::vector<ResolvedSource>& sources_;
   std::set<std::string> excluded_workers_;
   std::map<CellKey, JobInputs> job_inputs_;
   std::set<CellKey> unresolved_;
-  std::set<CellKey> warned_of_missing_file_;
   // The eligible workers for each RequirementsKey. Each call of Groups clears it.
   std::map<std::string, std::set<std::string>> eligible_;
 };

@@ -11,48 +11,48 @@ namespace {
 // The long-term releases.
 constexpr std::array<uint32_t, 5> kMajors = {8, 11, 17, 21, 25};
 
-// How far a trial got, from best to worst.
+// How far a tryout got, from best to worst.
 enum class Reach { kRanTests, kSlowTest, kBuilt, kNotBuilt };
 
-Reach ReachOf(const Trial& trial) {
-  if (trial.tests) return Reach::kRanTests;
-  if (!trial.slow_test.empty()) return Reach::kSlowTest;
-  return trial.phase == "test" ? Reach::kBuilt : Reach::kNotBuilt;
+Reach ReachOf(const Tryout& tryout) {
+  if (tryout.tests) return Reach::kRanTests;
+  if (!tryout.slow_test.empty()) return Reach::kSlowTest;
+  return tryout.phase == "test" ? Reach::kBuilt : Reach::kNotBuilt;
 }
 
-std::set<std::string> ProblemsOf(const Trial& trial) {
-  if (trial.tests) return BadTestsOf(*trial.tests);
-  return {trial.slow_test.empty() ? trial.cause : trial.slow_test};
+std::set<std::string> ProblemsOf(const Tryout& tryout) {
+  if (tryout.tests) return BadTestsOf(*tryout.tests);
+  return {tryout.slow_test.empty() ? tryout.cause : tryout.slow_test};
 }
 
 // Whether the worker's message ends with this advice.
-bool Advises(const Trial& trial, std::string_view advice) {
-  return trial.cause.find(advice) != std::string::npos;
+bool Advises(const Tryout& tryout, std::string_view advice) {
+  return tryout.cause.find(advice) != std::string::npos;
 }
 
 // Of two failed builds, the one that its JDK suits has got further, and shows the real cause.
-bool IsBetter(const Trial& a, const Trial& b) {
-  const auto rank = [](const Trial& trial) {
-    return std::tuple(ReachOf(trial), ProblemsOf(trial).size(), Advises(trial, "set build_jdk"));
+bool IsBetter(const Tryout& a, const Tryout& b) {
+  const auto rank = [](const Tryout& tryout) {
+    return std::tuple(ReachOf(tryout), ProblemsOf(tryout).size(), Advises(tryout, "set build_jdk"));
   };
   return rank(a) < rank(b);
 }
 
 // Whether all that is wrong with `best` was also wrong on another JDK.
-bool HasSameCause(const Trial& best, const Trial& other) {
+bool HasSameCause(const Tryout& best, const Tryout& other) {
   return !Advises(best, "set build_jdk") &&
          std::ranges::includes(ProblemsOf(other), ProblemsOf(best));
 }
 
-bool NeedsBuildTool(const Trial& trial) {
-  return trial.tests ? trial.tests->pass_under_build_tool() > 0
-                     : Advises(trial, "use launcher: build-tool");
+bool NeedsBuildTool(const Tryout& tryout) {
+  return tryout.tests ? tryout.tests->pass_under_build_tool() > 0
+                      : Advises(tryout, "use launcher: build-tool");
 }
 
-bool MayDependOnJdk(const Trial& trial) {
-  if (trial.tests) return ProblemsOf(trial).size() > trial.tests->pass_under_build_tool();
+bool MayDependOnJdk(const Tryout& tryout) {
+  if (tryout.tests) return ProblemsOf(tryout).size() > tryout.tests->pass_under_build_tool();
   // Another JDK cannot help where the project was never compiled.
-  return trial.log.find("phase build\n$ ") != std::string::npos;
+  return tryout.log.find("phase build\n$ ") != std::string::npos;
 }
 
 class SetupSearch {
@@ -65,16 +65,16 @@ class SetupSearch {
     // Most projects that fail on a recent JDK are old ones.
     const bool is_settled = TryJdks(/*are_older=*/true);
     // Code that needs a newer JDK may fail in the same way on all older ones.
-    if (!is_settled || ReachOf(best_.trial) == Reach::kNotBuilt) {
+    if (!is_settled || ReachOf(best_.tryout) == Reach::kNotBuilt) {
       TryJdks(/*are_older=*/false);
     }
-    if (ReachOf(best_.trial) == Reach::kSlowTest)
-      best_.trial = lab_.run_trial(best_.settings, true);
-    if (NeedsBuildTool(best_.trial)) {
+    if (ReachOf(best_.tryout) == Reach::kSlowTest)
+      best_.tryout = lab_.run_tryout(best_.settings, true);
+    if (NeedsBuildTool(best_.tryout)) {
       InitSettings settings = best_.settings;
       settings.launcher = proto::Workload::LAUNCHER_BUILD_TOOL;
-      TriedSetup other{settings, lab_.run_trial(settings, true)};
-      if (IsBetter(other.trial, best_.trial)) best_ = std::move(other);
+      TriedSetup other{settings, lab_.run_tryout(settings, true)};
+      if (IsBetter(other.tryout, best_.tryout)) best_ = std::move(other);
     }
     return std::move(best_);
   }
@@ -103,7 +103,7 @@ class SetupSearch {
     settings.build_jdk = build_jdk;
     settings.jdk = jdk;
     settings.is_default_jdk = jdk.major() == default_major_;
-    return {settings, lab_.run_trial(settings, false)};
+    return {settings, lab_.run_tryout(settings, false)};
   }
 
   // Tries the JDKs on one side of the first, and installs none while one that is there is untried.
@@ -114,7 +114,7 @@ class SetupSearch {
     for (const bool installs : {false, true}) {
       for (const uint32_t major : kMajors) {
         if (major == first || (major < first) != are_older || tried.contains(major)) continue;
-        if (!MayDependOnJdk(best_.trial)) return true;
+        if (!MayDependOnJdk(best_.tryout)) return true;
         const std::optional<proto::JdkRequest> jdk = Find(major, installs);
         if (!jdk) continue;
         tried.insert(major);
@@ -126,25 +126,25 @@ class SetupSearch {
 
   // Returns whether the cause is now known not to depend on the JDK.
   bool TryJdk(const proto::JdkRequest& jdk) {
-    if (ReachOf(best_.trial) != Reach::kNotBuilt) {
+    if (ReachOf(best_.tryout) != Reach::kNotBuilt) {
       TriedSetup other = Try(jdk, jdk);
       // The build tool or its plugins may need a JDK on which the tests do not pass.
-      if (ReachOf(other.trial) == Reach::kNotBuilt) other = Try(best_.settings.build_jdk, jdk);
+      if (ReachOf(other.tryout) == Reach::kNotBuilt) other = Try(best_.settings.build_jdk, jdk);
       return KeepBetter(std::move(other));
     }
     // Profiles are truer on a recent JDK, so an old one at first only builds.
     if (jdk.major() < first_.major()) {
       const bool is_same = KeepBetter(Try(jdk, first_));
-      if (ReachOf(best_.trial) == Reach::kNotBuilt) return is_same;
-      if (!MayDependOnJdk(best_.trial)) return true;
+      if (ReachOf(best_.tryout) == Reach::kNotBuilt) return is_same;
+      if (!MayDependOnJdk(best_.tryout)) return true;
     }
     return KeepBetter(Try(jdk, jdk));
   }
 
   // Returns whether the two have gone wrong in the same way.
   bool KeepBetter(TriedSetup other) {
-    if (IsBetter(other.trial, best_.trial)) std::swap(best_, other);
-    return HasSameCause(best_.trial, other.trial);
+    if (IsBetter(other.tryout, best_.tryout)) std::swap(best_, other);
+    return HasSameCause(best_.tryout, other.tryout);
   }
 
   const InitSettings& project_;

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "coordinator/matrix/starter.h"
-#include "coordinator/run/trial.h"
+#include "coordinator/run/tryout.h"
 
 // How `hotgrid init` looks for the JDKs and the launcher with which a project's tests pass.
 
@@ -14,7 +14,7 @@ namespace hotgrid {
 
 struct TriedSetup {
   InitSettings settings;
-  Trial trial;
+  Tryout tryout;
 };
 
 // What the search asks of the machine.
@@ -23,7 +23,7 @@ struct SetupLab {
   // JDK cannot be had.
   std::function<std::optional<uint32_t>(const proto::JdkRequest&)> find_jdk;
   // Unless `is_patient`, it gives up on a test that seems to hang.
-  std::function<Trial(const InitSettings&, bool is_patient)> run_trial;
+  std::function<Tryout(const InitSettings&, bool is_patient)> run_tryout;
 };
 
 // Returns the set-up that got furthest, and among equals the first. Its tests may fail, and it has
@@ -33,7 +33,7 @@ TriedSetup SearchForSetup(const InitSettings& project, const SetupLab& lab);
 // The names of the tests that fail, hang, end their JVM or cannot be set up.
 std::set<std::string> BadTestsOf(const proto::TestList& tests);
 
-// How many runs like the trial's a repeat needs for a useful first list.
+// How many runs like the tryout's a repeat needs for a useful first list.
 uint32_t ForksForFirstList(uint64_t project_samples, Duration time_of_run);
 
 }  // namespace hotgrid

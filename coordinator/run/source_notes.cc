@@ -144,7 +144,9 @@ void LogSources(const Store* store, const Matrix& matrix,
                 const std::vector<ResolvedSource>& sources) {
   std::vector<std::set<std::string>> earlier(sources.size());
   for (const Cell& cell : matrix.cells) {
-    if (store == nullptr || !sources[cell.project].source.has_snapshot()) continue;
+    if (store == nullptr || !sources[cell.project].source.has_snapshot() ||
+        matrix.projects[cell.project].is_version())
+      continue;
     const std::optional<StoredCell> current = FindCurrentCell(*store, cell.name);
     if (!current || !IsMeasured(*current) || current->repeats.empty()) continue;
     const proto::Source& measured = current->recipe->project().source();

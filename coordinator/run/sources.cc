@@ -56,7 +56,9 @@ void ResolveCommit(const Matrix& matrix, const Project& project, const SourceCon
                 project.folder.empty()
                     ? WithoutCredentials(url)
                     : project.folder.lexically_proximate(matrix.file.parent_path()).native()};
-  const auto pinned = context.store != nullptr ? PinnedCommit(*context.store, ref) : std::nullopt;
+  const auto pinned = context.store != nullptr && !project.follows_ref
+                          ? PinnedCommit(*context.store, ref)
+                          : std::nullopt;
   resolved.source.set_commit(
       pinned ? *pinned : WithRetries(matrix.retries, [&] { return git.Resolve(url, ref.name); }));
 
@@ -71,7 +73,7 @@ void ResolveCommit(const Matrix& matrix, const Project& project, const SourceCon
     resolved.snapshot = TakeSnapshot(clone, leave_out, context.archive);
     RemoveTree(clone);
   }
-  resolved.ref = ref;
+  if (!project.follows_ref) resolved.ref = ref;
 }
 
 // For a build that stamps its commit or takes its version from a tag. Others do without.
@@ -119,6 +121,7 @@ void ResolvedSource::SetOriginOf(proto::Job& job) const {
 ResolvedSource ResolveSource(const Matrix& matrix, const Project& project,
                              const SourceContext& context) {
   ResolvedSource resolved{project.recipe.source()};
+  if (context.skips_urls && project.folder.empty()) return resolved;
   try {
     if (project.folder.empty() || !project.ref.empty() || IsBareRepository(project.folder)) {
       ResolveCommit(matrix, project, context, resolved);
@@ -133,6 +136,31 @@ ResolvedSource ResolveSource(const Matrix& matrix, const Project& project,
     resolved.failure = Explain(error);
   }
   return resolved;
+}
+
+std::vector<ResolvedSource> ResolveSources(const Matrix& matrix, const SourceContext& context) {
+  std::vector<ResolvedSource> sources;
+  // By baseline and ref, the first project that has them.
+  std::map<std::tuple<size_t, std::string, bool>, size_t> firsts;
+  for (const Project& project : matrix.projects) {
+    const auto [first, is_new] =
+        firsts.try_emplace({project.baseline, project.ref, project.follows_ref}, sources.size());
+    if (is_new) {
+      SourceContext own = context;
+      if (own.archive) *own.archive /= fmt::format("{}.tar", sources.size());
+      sources.push_back(ResolveSource(matrix, project, own));
+      continue;
+    }
+    const ResolvedSource& shared = sources[first->second];
+    ResolvedSource version{.source = shared.source,
+                           .git_url = shared.git_url,
+                           .archive = shared.archive,
+                           .archive_digest = shared.archive_digest,
+                           .failure = shared.failure};
+    *version.source.mutable_patches() = project.recipe.source().patches();
+    sources.push_back(std::move(version));
+  }
+  return sources;
 }
 
 }  // namespace hotgrid

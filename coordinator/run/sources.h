@@ -39,10 +39,16 @@ struct SourceContext {
   std::stop_token stop = {};
   // Write an archive also of a source that workers could clone themselves, and leave out .git.
   bool is_for_package = false;
+  // Leave a source that is a URL unresolved.
+  bool skips_urls = false;
 };
 
 // A source that cannot be read gives a result with `failure` set. Throws Interrupted after `stop`.
 ResolvedSource ResolveSource(const Matrix& matrix, const Project& project,
                              const SourceContext& context);
+
+// One for each of the matrix's projects. A version with the `ref` of its baseline shares that one's
+// archive. Here `context.archive` is a folder for the archives.
+std::vector<ResolvedSource> ResolveSources(const Matrix& matrix, const SourceContext& context);
 
 }  // namespace hotgrid

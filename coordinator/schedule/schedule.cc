@@ -203,9 +203,22 @@ class Scheduler {
     return jobs;
   }
 
+  using SortKey = std::tuple<size_t, uint32_t, bool, uint64_t>;
+
+  // `place` is the position of the need's turns among all.
+  SortKey SortKeyOf(const RequiredRuns& need, const PlannedJob& job, size_t place) const {
+    // An optional job comes last, so that its cell's tests are pinned by then.
+    const uint32_t round = TraitsOf(need.target.kind).is_optional
+                               ? UINT32_MAX
+                               : (job.repeats.front() - 1) / policy_.batch.value_or(need.wanted);
+    if (!policy_.seed) return {place, round, false, 0};
+    return {0, round, round == 0 && need.follows_baseline,
+            ShuffleKey(*policy_.seed, round, need.name)};
+  }
+
   void AddJobs() {
-    using SortKey = std::pair<uint32_t, uint64_t>;
     std::multimap<SortKey, PlannedJob> ordered;
+    std::map<std::string, size_t> places_of_turns;
     for (const GroupState& entry : groups_) {
       if (entry.worker.empty() || entry.is_changing || queues_[entry.worker].is_changing) continue;
       for (const RequiredRuns& need : entry.group.needs) {
@@ -215,10 +228,10 @@ class Scheduler {
             decision_.has_unplaced = true;
             break;
           }
-          const uint32_t round = (job.repeats.front() - 1) / policy_.batch.value_or(need.wanted);
-          ordered.emplace(policy_.seed ? SortKey(round, ShuffleKey(*policy_.seed, round, need.name))
-                                       : SortKey(),
-                          std::move(job));
+          const size_t place =
+              places_of_turns.try_emplace(need.turns, places_of_turns.size()).first->second;
+          const SortKey key = SortKeyOf(need, job, place);
+          ordered.emplace(key, std::move(job));
         }
       }
     }

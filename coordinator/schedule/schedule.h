@@ -34,6 +34,10 @@ struct RequiredRuns {
   std::string name = {};
   // The workers on which it has failed in this run. It is not tried there again.
   std::set<std::string> failed_on = {};
+  // Needs with the same text here take turns, if they have several jobs.
+  std::string turns = {};
+  // It is a version's, so its first job follows those of the baselines, whose tests it shares.
+  bool follows_baseline = false;
 };
 
 // Needs that must share a worker: those of a project, or of one cell.
@@ -67,7 +71,8 @@ struct PlannedJob {
 struct Policy {
   // The maximum number of repeats in a job.
   std::optional<uint32_t> batch = {};
-  // If set, each round of jobs is shuffled: the cells' first batches, then their second, and so on.
+  // If set, each round of jobs is shuffled. A round is the cells' first batches, or their second,
+  // and so on.
   std::optional<uint32_t> seed = {};
 };
 

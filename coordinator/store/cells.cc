@@ -25,17 +25,18 @@ template <typename... Args>
 std::vector<StoredCell> SelectCells(const Store& store, const char* query, const Args&... args) {
   using Bytes = std::optional<std::string>;
   std::vector<StoredCell> cells;
-  for (const auto& [key, name, unit, planned, skip_reason, recipe, forks, attribution] :
+  for (const auto& [key, name, unit, planned, skip_reason, recipe, forks, attribution, baseline] :
        store.db()
-           .Rows<CellKey, std::string, std::string, uint32_t, std::string, Bytes, uint32_t, Bytes>(
-               query, args...)) {
+           .Rows<CellKey, std::string, std::string, uint32_t, std::string, Bytes, uint32_t, Bytes,
+                 std::string>(query, args...)) {
     StoredCell cell{.key = key,
                     .name = CellName::ParseStored(name),
                     .unit = unit,
                     .planned = planned,
                     .skip_reason = skip_reason,
                     .forks = forks,
-                    .repeats = store.db().Values<uint32_t>(sql::kRepeatNumbers, key)};
+                    .repeats = store.db().Values<uint32_t>(sql::kRepeatNumbers, key),
+                    .baseline = baseline};
     if (recipe) cell.recipe = ParseStored<proto::Recipe>(*recipe);
     cell.kind = KindOfCell(cell.recipe);
     if (attribution) cell.attribution = FromMessage(ParseStored<proto::Attribution>(*attribution));
@@ -75,7 +76,7 @@ void PlanCell(Store& store, const CellRequest& request, std::vector<std::string>
                          Blob{request.recipe.SerializeAsString()},
                          RevisionOf(request.recipe.project().source()), request.recipe.forks());
   db.Execute(sql::kPlanCell, key, request.repeats, request.skip_reason,
-             Blob{ToMessage(request.attribution).SerializeAsString()});
+             Blob{ToMessage(request.attribution).SerializeAsString()}, request.baseline);
   PlanCounting(store, key, request);
   if (wanted && !wanted->repeats.empty() && wanted->attribution != request.attribution) {
     RecomputeLists(store, key, request.attribution);

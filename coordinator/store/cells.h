@@ -34,6 +34,8 @@ struct StoredCell {
   Attribution attribution;
   // The numbers of its stored repeats, in ascending order.
   std::vector<uint32_t> repeats;
+  // The project that its own is a version of, or empty.
+  std::string baseline = {};
 };
 
 // A digest of a Recipe, or of a part of one.
@@ -72,6 +74,7 @@ struct CellRequest {
   uint32_t repeats = 0;
   std::string skip_reason = {};
   bool counts_calls = false;
+  std::string baseline = {};
 };
 
 // Makes the requested versions current and planned, and all other cells unplanned. Recomputes lists

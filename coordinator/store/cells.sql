@@ -1,16 +1,17 @@
 -- name: CurrentCells
-SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution
+SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution, baseline
 FROM cell WHERE standing = 'current' ORDER BY id;
 
 -- name: CellByKey
-SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution FROM cell WHERE id = ?1;
+SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution, baseline
+FROM cell WHERE id = ?1;
 
 -- name: CellByFingerprint
-SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution
-FROM cell WHERE name = ?1 AND fingerprint = ?2 AND standing != 'abandoned';
+SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution, baseline
+FROM cell WHERE name = ?1 AND fingerprint = ?2 AND standing IN ('current', 'superseded');
 
 -- name: CurrentCellByName
-SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution
+SELECT id, name, unit, planned, skip_reason, recipe, forks, attribution, baseline
 FROM cell WHERE name = ?1 AND standing = 'current';
 
 -- name: AttributionOfCell
@@ -23,8 +24,8 @@ SELECT number FROM repeat WHERE cell_id = ?1 ORDER BY number;
 INSERT INTO cell (name, fingerprint, recipe, revision, forks) VALUES (?1, ?2, ?3, ?4, nullif(?5, 0));
 
 -- name: CopyCell
-INSERT INTO cell (name, planned, fingerprint, recipe, revision, forks, attribution, counting_id)
-SELECT name, planned, fingerprint, recipe, revision, forks, attribution, counting_id
+INSERT INTO cell (name, planned, fingerprint, recipe, revision, forks, attribution, counting_id, baseline)
+SELECT name, planned, fingerprint, recipe, revision, forks, attribution, counting_id, baseline
 FROM cell WHERE id = ?1;
 
 -- name: SetVersionStatus
@@ -34,7 +35,8 @@ UPDATE cell SET standing = ?2 WHERE id = ?1;
 UPDATE cell SET planned = 0, skip_reason = NULL WHERE planned > 0 OR skip_reason IS NOT NULL;
 
 -- name: PlanCell
-UPDATE cell SET standing = 'current', planned = ?2, skip_reason = nullif(?3, ''), attribution = ?4
+UPDATE cell SET standing = 'current', planned = ?2, skip_reason = nullif(?3, ''), attribution = ?4,
+                baseline = nullif(?5, '')
 WHERE id = ?1;
 
 -- name: AddWarning

@@ -13,6 +13,7 @@
 #include "coordinator/store/jobs.sql.h"
 #include "coordinator/store/pins.h"
 #include "coordinator/store/results.h"
+#include "coordinator/store/trials.h"
 
 namespace hotgrid {
 namespace {
@@ -66,7 +67,7 @@ void StartAnewWithout(Store& store, CellKey cell, const proto::TestList::LeftOut
 class EventWriter {
  public:
   EventWriter(Store& store, const proto::Event& event, int64_t job, CellKey cell, JobKind kind)
-      : store_(store), db_(store.db()), event_(event), cell_(cell), kind_(kind) {
+      : store_(store), db_(store.db()), event_(event), job_(job), cell_(cell), kind_(kind) {
     if (event.attempt() == 0) return;
     attempt_ = db_.Value<int64_t>(sql::kFindAttempt, job, event.attempt());
     if (!attempt_) {
@@ -85,6 +86,12 @@ class EventWriter {
         return WriteRepeat(event_.repeat());
       case proto::Event::kCalls:
         return AddCalls(store_, event_.job(), event_.calls());
+      case proto::Event::kScreening:
+        return AddScreening(store_, cell_, event_.screening());
+      case proto::Event::kTurn:
+        return AddTurn(store_, cell_, job_, event_.turn());
+      case proto::Event::kExcusedTest:
+        return AddExcusedTest(store_, cell_, event_.excused_test());
       case proto::Event::kEnded:
         return WriteEnd(event_.ended());
       case proto::Event::kWarning:
@@ -109,7 +116,10 @@ class EventWriter {
       case JobKind::kPilot:
         return AddPilotRun(store_, cell_, repeat);
       case JobKind::kCount:
-        throw Error("the worker sent a repeat for a counting job; use one version of hotgrid");
+      case JobKind::kScreen:
+      case JobKind::kTime:
+        throw Error("the worker sent a repeat for a {} job; use one version of hotgrid",
+                    TraitsOf(kind_).name);
     }
   }
 
@@ -138,6 +148,7 @@ class EventWriter {
   Store& store_;
   Database& db_;
   const proto::Event& event_;
+  int64_t job_;
   CellKey cell_;
   JobKind kind_;
   std::optional<int64_t> attempt_;

@@ -52,5 +52,78 @@ CREATE TABLE counted_method (
   UNIQUE (counting_id, method_id)
 );
 
-ALTER TABLE cell ADD COLUMN counting_id INTEGER REFERENCES counting;
+-- SQLite cannot alter a CHECK.
+PRAGMA defer_foreign_keys = ON;
+CREATE TEMP TABLE old_cell AS SELECT * FROM cell;
+DROP TABLE cell;
+CREATE TABLE cell (
+  id          INTEGER PRIMARY KEY,
+  name        TEXT NOT NULL,
+  standing    TEXT NOT NULL DEFAULT 'current'
+              CHECK (standing IN ('current', 'superseded', 'abandoned', 'lot')),
+  unit        TEXT,
+  planned     INTEGER NOT NULL DEFAULT 0,
+  skip_reason TEXT,
+  fingerprint TEXT,
+  recipe      BLOB,
+  revision    TEXT,
+  forks       INTEGER,
+  attribution BLOB,
+  tests       BLOB,
+  counting_id INTEGER REFERENCES counting,
+  baseline    TEXT
+);
+CREATE UNIQUE INDEX current_cell ON cell (name) WHERE standing = 'current';
+CREATE INDEX cell_by_fingerprint ON cell (name, fingerprint);
+INSERT INTO cell (id, name, standing, unit, planned, skip_reason, fingerprint, recipe, revision,
+                  forks, attribution, tests)
+SELECT id, name, standing, unit, planned, skip_reason, fingerprint, recipe, revision,
+       forks, attribution, tests
+FROM old_cell;
+DROP TABLE old_cell;
+
 ALTER TABLE job ADD COLUMN counting_id INTEGER REFERENCES counting;
+
+
+CREATE TABLE trial (rule BLOB NOT NULL);
+
+CREATE TABLE candidate (
+  id          INTEGER PRIMARY KEY,
+  lot_id      INTEGER NOT NULL REFERENCES cell,
+  number      INTEGER NOT NULL,
+  project     TEXT NOT NULL,
+  version     TEXT NOT NULL,
+  fingerprint TEXT UNIQUE,
+  recipe      BLOB NOT NULL,
+  position    INTEGER,
+  screening   BLOB,
+  code        TEXT,
+  failure     TEXT,
+  setup_id    INTEGER REFERENCES setup,
+
+  verdict     TEXT,
+  ratio       REAL,
+  low         REAL,
+  high        REAL,
+  rounds      INTEGER,
+  reason      TEXT,
+  UNIQUE (lot_id, number)
+);
+CREATE INDEX candidate_by_code ON candidate (code);
+
+CREATE TABLE timing (
+  candidate_id      INTEGER NOT NULL REFERENCES candidate,
+  round             INTEGER NOT NULL,
+  job_id            INTEGER NOT NULL REFERENCES job,
+  baseline_cost     REAL NOT NULL,
+  version_cost      REAL NOT NULL,
+  baseline_covering REAL NOT NULL,
+  version_covering  REAL NOT NULL,
+  PRIMARY KEY (candidate_id, round)
+) WITHOUT ROWID;
+
+CREATE TABLE excused_test (
+  lot_id INTEGER NOT NULL REFERENCES cell,
+  test   TEXT NOT NULL,
+  PRIMARY KEY (lot_id, test)
+) WITHOUT ROWID;

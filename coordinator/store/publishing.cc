@@ -13,6 +13,7 @@
 #include "coordinator/store/message_texts.h"
 #include "coordinator/store/publishing.sql.h"
 #include "coordinator/store/store.sql.h"
+#include "coordinator/store/trials.h"
 #include "proto/job.pb.h"
 
 namespace hotgrid {
@@ -20,10 +21,10 @@ namespace {
 
 // A table that is in neither list stays empty.
 constexpr std::array kTablesOfResults = {
-    "pilot_run",    "repeat",         "hot_method", "hot_method_test", "dropped",
-    "counted_test", "counted_method", "collection", "score",           "repeat_noise",
-    "failed_test",  "origin",         "thread_time"};
-constexpr std::array<std::pair<const char*, const char*>, 14> kFilteredTables = {{
+    "pilot_run",    "repeat",         "hot_method",  "hot_method_test", "dropped",
+    "counted_test", "counted_method", "collection",  "score",           "repeat_noise",
+    "failed_test",  "origin",         "thread_time", "timing",          "excused_test"};
+constexpr std::array<std::pair<const char*, const char*>, 16> kFilteredTables = {{
     {"experiment", sql::kPublicExperiment},
     {"run", sql::kPublicRuns},
     {"pinned_ref", sql::kPublicRefs},
@@ -37,22 +38,36 @@ constexpr std::array<std::pair<const char*, const char*>, 14> kFilteredTables = 
     {"attempt", sql::kPublicAttempts},
     {"setup", sql::kPublicSetups},
     {"measurement", sql::kPublicMeasurements},
+    {"trial", sql::kPublicTrial},
+    {"candidate", sql::kPublicCandidates},
     {"worker_note", sql::kPublicWorkerNotes},
 }};
 
 // The texts and parts of stored messages that are public. PublicMessage rewrites a few more.
-constexpr auto kPublicFields =
-    std::to_array<std::string_view>({"Attribution.credit", "Jdk.build",
-                                     "Jdk.vm_version",     "Machine.cpu",
-                                     "Machine.id",         "Machine.kernel",
-                                     "Machine.os",         "Setup.build_jdk",
-                                     "Setup.dependencies", "Setup.engine",
-                                     "Setup.jdk",          "Setup.machine",
-                                     "Test.class_name",    "Test.method",
-                                     "Test.module",        "Test.root",
-                                     "TestList.failed",    "TestList.inseparable_roots",
-                                     "TestList.left_out",  "TestList.parameterised",
-                                     "TestList.tests"});
+constexpr auto kPublicFields = std::to_array<std::string_view>({"Attribution.credit",
+                                                                "Jdk.build",
+                                                                "Jdk.vm_version",
+                                                                "Machine.cpu",
+                                                                "Machine.id",
+                                                                "Machine.kernel",
+                                                                "Machine.os",
+                                                                "Setup.build_jdk",
+                                                                "Setup.dependencies",
+                                                                "Setup.engine",
+                                                                "Setup.jdk",
+                                                                "Setup.machine",
+                                                                "Test.class_name",
+                                                                "Test.method",
+                                                                "Test.module",
+                                                                "Test.root",
+                                                                "TestList.failed",
+                                                                "TestList.inseparable_roots",
+                                                                "TestList.left_out",
+                                                                "TestList.parameterised",
+                                                                "TestList.tests",
+                                                                "Rule.cost",
+                                                                "Screening.changed_methods",
+                                                                "Screening.code"});
 
 enum class SqlType { kText, kBlob };
 
@@ -99,9 +114,9 @@ std::string PublicMessage(const Filters& filters, const std::string& bytes) {
     const std::string name = ShortNameOf(field);
     if (name == "Machine.hostname" || name == "Machine.node") {
       texts = {PublicHost(dynamic_cast<const proto::Machine&>(owner).id())};
-    } else if (name == "LeftOut.reason") {
+    } else if (name == "LeftOut.reason" || name == "Screening.detail") {
       std::ranges::transform(texts, texts.begin(), filters.remark);
-    } else if (name == "Attribution.packages") {
+    } else if (name == "Attribution.packages" || name == "Cost.score") {
       std::ranges::transform(texts, texts.begin(), filters.name);
     } else if (!IsPublicField(name)) {
       texts.clear();
@@ -128,6 +143,10 @@ void DefineFilters(Database& db, const Filters& filters) {
                std::bind_front(PublicMessage<proto::Setup>, filters));
   DefineFilter(db, "public_tests", SqlType::kBlob,
                std::bind_front(PublicMessage<proto::TestList>, filters));
+  DefineFilter(db, "public_rule", SqlType::kBlob,
+               std::bind_front(PublicMessage<proto::Rule>, filters));
+  DefineFilter(db, "public_screening", SqlType::kBlob,
+               std::bind_front(PublicMessage<proto::Screening>, filters));
   DefineFilter(db, "public_attribution", SqlType::kBlob,
                std::bind_front(PublicMessage<proto::Attribution>, filters));
 }
@@ -172,6 +191,7 @@ fs::path WriteDraft(const Store& store, const Filters& filters, const fs::path& 
     for (const char* table : kTablesOfResults) {
       CopyRows(store.db(), fmt::format(sql::kAllRowsOf, table), copy, table);
     }
+    UpdateJudgements(copy);
     copy.RunScript(sql::kCommit);
   } catch (const DatabaseError& error) {
     throw Error("cannot copy the store {} to {}: {}; TMPDIR names another place",

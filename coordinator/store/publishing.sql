@@ -56,7 +56,7 @@ WHERE text IS NOT NULL GROUP BY 2 ORDER BY 1;
 SELECT id, name, standing, unit, planned, public_remark(skip_reason) AS skip_reason,
        public_digest(public_recipe(recipe)) AS fingerprint, public_recipe(recipe) AS recipe,
        revision, forks, public_attribution(attribution) AS attribution, public_tests(tests) AS tests,
-       counting_id
+       counting_id, baseline
 FROM cell ORDER BY id;
 
 -- name: PublicCountings
@@ -104,6 +104,18 @@ SELECT repeat_id, attempt_id, s.public_id AS setup_id, c.public_id AS command_id
        started_at, elapsed_ms, seconds, cpu_seconds, jvms
 FROM measurement LEFT JOIN commands c ON c.id = command_id LEFT JOIN setups s ON s.id = setup_id
 ORDER BY repeat_id;
+
+-- name: PublicTrial
+SELECT public_rule(rule) AS rule FROM trial;
+
+-- name: PublicCandidates
+-- The verdicts are computed again in the copy, so that they quote only what it has.
+WITH setups AS MATERIALIZED (
+  SELECT id, min(id) OVER (PARTITION BY public_setup(message)) AS public_id FROM setup)
+SELECT c.id, lot_id, number, project, version, public_recipe(recipe) AS recipe, position,
+       public_screening(screening) AS screening, code, public_remark(failure) AS failure,
+       s.public_id AS setup_id
+FROM candidate c LEFT JOIN setups s ON s.id = setup_id ORDER BY c.id;
 
 -- name: PublicWorkerNotes
 -- In place of the real notes, these say that a run may still have been at work.

@@ -40,15 +40,15 @@ void WriteClassLoading(Database& db, RepeatKey repeat, Tally loading) {
   db.Execute(sql::kSetClassLoading, repeat, loading.samples, loading.weight);
 }
 
-int64_t AddSetup(Database& db, const proto::Setup& setup) {
+}  // namespace
+
+int64_t AddSetup(Store& store, const proto::Setup& setup) {
   const proto::Machine& machine = setup.machine();
-  return *db.Value<int64_t>(
+  return *store.db().Value<int64_t>(
       sql::kAddSetup, Blob{setup.SerializeAsString()}, machine.id(), machine.hostname(),
       machine.cpu(), machine.cores(), machine.memory_bytes(), machine.kernel(), machine.os(),
       setup.jdk().build(), setup.build_jdk(), setup.dependencies(), machine.node(), setup.engine());
 }
-
-}  // namespace
 
 std::optional<RepeatKey> AddRepeat(Store& store, CellKey cell, uint32_t number,
                                    const std::string& unit, const Ranking& ranking) {
@@ -71,7 +71,7 @@ bool AddMeasuredRepeat(Store& store, CellKey cell, int64_t attempt, const proto:
   db.Execute(sql::kAddStacks, *key, Blob{repeat.profile()});
 
   const std::string commands = Join({repeat.commands().begin(), repeat.commands().end()}, "\n");
-  db.Execute(sql::kAddMeasurement, *key, attempt, AddSetup(db, repeat.setup()),
+  db.Execute(sql::kAddMeasurement, *key, attempt, AddSetup(store, repeat.setup()),
              db.Intern(ValidUtf8(commands)), repeat.boot_id(), FormatTime(repeat.started_unix_ms()),
              finished_unix_ms - repeat.started_unix_ms(), repeat.seconds(), repeat.cpu_seconds(),
              repeat.jvms());

@@ -15,7 +15,8 @@ namespace hotgrid {
 
 namespace proto {
 class Repeat;
-}
+class Setup;
+}  // namespace proto
 
 using RepeatKey = int64_t;
 // Identifies the name of a method or a test. See ReadName.
@@ -49,6 +50,9 @@ struct ListRow {
   Tally tally = {};
   std::vector<NameKey> tests = {};
 };
+
+// Returns the id of the row that has this setup, which it adds if it is new.
+int64_t AddSetup(Store& store, const proto::Setup& setup);
 
 // Adds a repeat that has only a list. Returns nothing if the cell has that number already.
 std::optional<RepeatKey> AddRepeat(Store& store, CellKey cell, uint32_t number,

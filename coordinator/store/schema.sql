@@ -36,12 +36,12 @@ CREATE TABLE pinned_ref (
 CREATE TABLE name (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 
 -- One version of a cell. A superseded one comes back with its fingerprint; one that was started
--- anew is abandoned, and never does.
+-- anew is abandoned, and never does. A lot of a trial has a row here too, for its jobs and tests.
 CREATE TABLE cell (
   id          INTEGER PRIMARY KEY,
   name        TEXT NOT NULL,
   standing    TEXT NOT NULL DEFAULT 'current'
-              CHECK (standing IN ('current', 'superseded', 'abandoned')),
+              CHECK (standing IN ('current', 'superseded', 'abandoned', 'lot')),
   unit        TEXT,                        -- of its weights, once it has a repeat
   planned     INTEGER NOT NULL DEFAULT 0,  -- repeats that the latest matrix asks for
   skip_reason TEXT,
@@ -52,7 +52,8 @@ CREATE TABLE cell (
   forks       INTEGER,                     -- null until a pilot has chosen
   attribution BLOB,                        -- proto.Attribution, which its lists follow
   tests       BLOB,                        -- proto.TestList
-  counting_id INTEGER REFERENCES counting  -- null without `count_calls`
+  counting_id INTEGER REFERENCES counting, -- null without `count_calls`
+  baseline    TEXT                         -- the project that its own is a version of
 );
 CREATE UNIQUE INDEX current_cell ON cell (name) WHERE standing = 'current';
 CREATE INDEX cell_by_fingerprint ON cell (name, fingerprint);
@@ -303,4 +304,51 @@ CREATE TABLE failed_test (
   repeat_id INTEGER NOT NULL REFERENCES repeat,
   test_id   INTEGER NOT NULL REFERENCES name,
   PRIMARY KEY (repeat_id, test_id)
+) WITHOUT ROWID;
+
+-- One row once `hotgrid judge` has run: its latest proto.Rule.
+CREATE TABLE trial (rule BLOB NOT NULL);
+
+-- A version in a lot. A lot is the versions that one machine judges against its own baseline.
+CREATE TABLE candidate (
+  id          INTEGER PRIMARY KEY,
+  lot_id      INTEGER NOT NULL REFERENCES cell,
+  number      INTEGER NOT NULL,           -- from 1, within the lot
+  project     TEXT NOT NULL,              -- its baseline
+  version     TEXT NOT NULL,
+  fingerprint TEXT UNIQUE,                -- null once it is judged anew
+  recipe      BLOB NOT NULL,              -- proto.Recipe
+  position    INTEGER,                    -- in the latest trial; null if it is not in that
+  screening   BLOB,                       -- proto.Screening
+  code        TEXT,                       -- of the screening, if it passed
+  failure     TEXT,                       -- why it broke while it was timed
+  setup_id    INTEGER REFERENCES setup,   -- of its timings
+  -- The rest follows from the above and the timings, and is here for the view `judgements`.
+  verdict     TEXT,
+  ratio       REAL,
+  low         REAL,
+  high        REAL,
+  rounds      INTEGER,
+  reason      TEXT,
+  UNIQUE (lot_id, number)
+);
+CREATE INDEX candidate_by_code ON candidate (code);
+
+-- proto.Timing.
+CREATE TABLE timing (
+  candidate_id      INTEGER NOT NULL REFERENCES candidate,
+  round             INTEGER NOT NULL,
+  job_id            INTEGER NOT NULL REFERENCES job,
+  baseline_cost     REAL NOT NULL,
+  version_cost      REAL NOT NULL,
+  baseline_covering REAL NOT NULL,
+  version_covering  REAL NOT NULL,
+  PRIMARY KEY (candidate_id, round)
+) WITHOUT ROWID;
+
+-- The tests that fail on a lot's baseline, at least at times.
+CREATE TABLE excused_test (
+  lot_id INTEGER NOT NULL REFERENCES cell,
+  test   TEXT NOT NULL,
+  PRIMARY KEY (lot_id, test)
 ) WITHOUT ROWID;

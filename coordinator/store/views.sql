@@ -154,3 +154,18 @@ JOIN repeat r ON r.cell_id = c.id
 JOIN failed_test f ON f.repeat_id = r.id
 JOIN name n ON n.id = f.test_id
 WHERE c.standing = 'current';
+
+CREATE VIEW judgements AS
+SELECT project, version, verdict, ratio, low, high, rounds, reason
+FROM candidate WHERE position IS NOT NULL ORDER BY position;
+
+CREATE VIEW timings AS
+SELECT c.project, c.version, t.round, t.baseline_cost, t.version_cost,
+       nullif(t.baseline_covering, 0) AS baseline_covering_seconds,
+       nullif(t.version_covering, 0) AS version_covering_seconds, j.ran_on AS worker, s.machine,
+       s.jdk_build
+FROM candidate c
+JOIN timing t ON t.candidate_id = c.id
+JOIN job j ON j.id = t.job_id
+JOIN setup s ON s.id = c.setup_id
+WHERE c.position IS NOT NULL;

@@ -12,6 +12,7 @@
 #include "coordinator/run/apply_matrix.h"
 #include "coordinator/run/cancel.h"
 #include "coordinator/run/dispatcher.h"
+#include "coordinator/run/planner.h"
 #include "tests/simulation/store_disk.h"
 #include "tests/simulation/unreliable_client.h"
 #include "tests/support/environment.h"

@@ -61,6 +61,36 @@ class Shell {
   // A number that grows whenever this process, or one that Run started, has been suspended.
   uint64_t CountSuspensions();
 
+  // Runs `step` until it has run without a suspension. Its times would be wrong otherwise, and so
+  // may its failure be, such as a timeout.
+  template <typename Step>
+  std::invoke_result_t<Step> RunWithoutSuspension(std::string_view what, const Step& step) {
+    constexpr int kMaxTries = 5;
+    for (int tries = 1;; ++tries) {
+      const uint64_t suspensions = CountSuspensions();
+      try {
+        auto result = step();
+        if (CountSuspensions() == suspensions) return result;
+      } catch (const Suspended& suspended) {
+        Note(suspended.what());
+      } catch (const Error&) {
+        if (CountSuspensions() == suspensions) throw;
+      }
+      if (tries == kMaxTries) {
+        throw Error(
+            "{} was suspended in each of {} tries; run where nothing stops or freezes the worker "
+            "and its JVMs, such as gang scheduling or cpulimit",
+            what, tries);
+      }
+      Warn(fmt::format(
+          "{} had to start again, because the workload, the worker or the machine was suspended",
+          what));
+    }
+  }
+
+  // Ends the thread that watches for suspensions, until the next process.
+  void StopWatching() { watch_.reset(); }
+
   // Adds a word to a variable such as MAVEN_OPTS, for every later process.
   void AddOption(const char* variable, const std::string& option);
   // Gives the command these variables and no others.

@@ -1,10 +1,7 @@
 #include "worker/job/attempt.h"
 
-#include <spdlog/spdlog.h>
-
 #include "common/error.h"
 #include "common/job_kind.h"
-#include "common/private_files.h"
 #include "common/profile/codec.h"
 #include "common/text.h"
 #include "common/workload_kind.h"
@@ -14,11 +11,15 @@
 #include "worker/host/shell.h"
 #include "worker/job/jvm_settings.h"
 #include "worker/job/setup_check.h"
+#include "worker/job/work_folder.h"
 #include "worker/profilers/probe.h"
 #include "worker/profilers/warmup.h"
 #include "worker/project/checkout.h"
 #include "worker/project/jdks.h"
 #include "worker/queue/attempt_end.h"
+#include "worker/trial/screening.h"
+#include "worker/trial/timing.h"
+#include "worker/workload/test_list.h"
 #include "worker/workload/workload.h"
 
 namespace hotgrid {
@@ -66,30 +67,52 @@ class Attempt {
     RequireProfiler(job_.recipe().profiler());
 
     EnterPhase("clone");
-    const TemporaryFolder alias;
-    PrepareFolders(workspace, alias.path());
-    folders_ = FoldersOf(workspace, alias.path());
-    workspace.project = CheckOut(job_, environment_.archives, workspace.checkout, shell_);
-
-    EnterPhase("build");
-    const std::unique_ptr<Workload> workload = BuildWorkload(workspace);
-    if (HasTests(workload_kind())) CheckDependencies(*workload);
-
+    work_.emplace(environment_.work);
+    workspace.checkout = work_->path() / "checkout";
+    workspace.scratch = work_->scratch();
+    folders_ = FoldersOf(workspace);
     switch (KindOf(job_)) {
       case JobKind::kMeasure:
-        return ProfileRuns(*workload, /*requires_samples=*/true);
+        return ProfileRuns(*Build(workspace), /*requires_samples=*/true);
       case JobKind::kPilot:
         // A single run is often too short for any sample.
-        return ProfileRuns(*workload, /*requires_samples=*/false);
+        return ProfileRuns(*Build(workspace), /*requires_samples=*/false);
       case JobKind::kCount:
-        return CountCalls(*workload);
+        return CountCalls(*Build(workspace));
+      case JobKind::kScreen:
+        return ScreenLot(LotContextOf(workspace));
+      case JobKind::kTime:
+        return TimeLot(LotContextOf(workspace));
     }
   }
 
   std::string log() const { return shell_.log(); }
 
+  void RemoveFiles() {
+    if (work_) work_->Remove();
+  }
+
  private:
   WorkloadKind workload_kind() const { return WorkloadKindOf(job_.recipe().project().workload()); }
+
+  std::unique_ptr<Workload> Build(Workspace& workspace) {
+    workspace.project = CheckOut(job_, environment_.archives, workspace.checkout, shell_);
+    EnterPhase("build");
+    std::unique_ptr<Workload> workload = BuildWorkload(workspace);
+    if (HasTests(workload_kind())) CheckDependencies(*workload);
+    return workload;
+  }
+
+  LotContext LotContextOf(const Workspace& workspace) {
+    return {.workspace = workspace,
+            .archives = UnpackArchivesOfLot(workspace, environment_.archives),
+            .enter_phase = [this](const char* phase) { EnterPhase(phase); },
+            .record =
+                [this](proto::Event event) {
+                  if (event.has_turn()) *event.mutable_turn()->mutable_setup() = setup_;
+                  reporter_.Record(std::move(event), {});
+                }};
+  }
 
   void EnterPhase(const char* phase) {
     if (stop_.stop_requested()) throw Interrupted();
@@ -138,62 +161,22 @@ class Attempt {
   }
 
   void CheckSetup() const {
-    if (pinned_) RequireSameSetup(job_.cell(), *pinned_, setup_);
-  }
-
-  // Scratch files are on the state folder's disk. Tools reach them through a symbolic link in
-  // `alias`, whose path has no special characters.
-  void PrepareFolders(Workspace& workspace, const fs::path& alias) const {
-    // Remove the link that a killed worker may have left.
-    std::error_code none;
-    if (const fs::path old = fs::read_symlink(environment_.work / "alias", none); !none) {
-      fs::remove(old / "scratch", none);
-      fs::remove(old, none);
-    }
-    RemoveTree(environment_.work);
-    fs::create_directories(environment_.work / "scratch");
-    RestrictToOwner(environment_.work);
-    fs::create_directory_symlink(alias, environment_.work / "alias");
-    workspace.checkout = environment_.work / "checkout";
-    workspace.scratch = alias / "scratch";
-    fs::create_directory_symlink(environment_.work / "scratch", workspace.scratch);
+    if (!pinned_) return;
+    RequireSameSetup(job_.has_lot() ? "judge anew with `hotgrid judge MATRIX --restart`"
+                                    : fmt::format("measure the whole cell again with `hotgrid run "
+                                                  "MATRIX --restart {}`",
+                                                  job_.cell()),
+                     *pinned_, setup_);
   }
 
   // The folders that a JVM's options may name, and that another attempt may have elsewhere.
-  std::vector<FolderName> FoldersOf(const Workspace& workspace, const fs::path& alias) const {
-    return {{alias, "WORK"},
-            {fs::canonical(environment_.work), "WORK"},
-            {fs::absolute(environment_.work), "WORK"},
+  std::vector<FolderName> FoldersOf(const Workspace& workspace) const {
+    return {{work_->alias(), "WORK"},
+            {fs::canonical(work_->path()), "WORK"},
+            {fs::absolute(work_->path()), "WORK"},
             {workspace.jdk.home(), "JDK"},
             {workspace.build_jdk.home(), "BUILD_JDK"},
             {EnvironmentValue("TMPDIR"), "/tmp"}};
-  }
-
-  // Runs `step` until it has run without a suspension. Its times would be wrong otherwise, and so
-  // may its failure be, such as a timeout.
-  template <typename Step>
-  std::invoke_result_t<Step> RunWithoutSuspension(std::string_view what, const Step& step) {
-    constexpr int kMaxTries = 5;
-    for (int tries = 1;; ++tries) {
-      const uint64_t suspensions = shell_.CountSuspensions();
-      try {
-        auto result = step();
-        if (shell_.CountSuspensions() == suspensions) return result;
-      } catch (const Suspended& suspended) {
-        shell_.Note(suspended.what());
-      } catch (const Error&) {
-        if (shell_.CountSuspensions() == suspensions) throw;
-      }
-      if (tries == kMaxTries) {
-        throw Error(
-            "{} was suspended in each of {} tries; run where nothing stops or freezes the worker "
-            "and its JVMs, such as gang scheduling or cpulimit",
-            what, tries);
-      }
-      shell_.Warn(fmt::format(
-          "{} had to start again, because the workload, the worker or the machine was suspended",
-          what));
-    }
   }
 
   // The phases test and profile.
@@ -203,8 +186,15 @@ class Attempt {
     const proto::TestList tests = PinTests(workload);
     EnterPhase("profile");
     for (const uint32_t number : job_.repeats()) {
+      if (number != job_.repeats(0)) PassTurn();
       ProfileRun(workload, tests, number, requires_samples);
     }
+  }
+
+  void PassTurn() {
+    shell_.StopWatching();
+    reporter_.PassTurn();
+    if (stop_.stop_requested()) throw Interrupted();
   }
 
   void CountCalls(Workload& workload) {
@@ -213,7 +203,7 @@ class Attempt {
     EnterPhase("count");
     proto::Event event;
     *event.mutable_calls() =
-        RunWithoutSuspension("the counting run", [&] { return workload.CountCalls(tests); });
+        shell_.RunWithoutSuspension("the counting run", [&] { return workload.CountCalls(tests); });
     reporter_.Record(std::move(event), {});
   }
 
@@ -223,13 +213,16 @@ class Attempt {
     EnterPhase("test");
     proto::Event event;
     *event.mutable_tests_fixed() =
-        RunWithoutSuspension("the unprofiled run", [&] { return workload.SelectTests(); });
+        shell_.RunWithoutSuspension("the unprofiled run", [&] { return workload.SelectTests(); });
+    if (job_.pins().has_baseline_tests()) {
+      KeepOnlyTestsOf(job_.pins().baseline_tests(), *event.mutable_tests_fixed());
+    }
     reporter_.Record(event, {});
     return event.tests_fixed();
   }
 
   MeasuredRun Measure(Workload& workload, const proto::TestList& tests) {
-    return RunWithoutSuspension("a repeat", [&] {
+    return shell_.RunWithoutSuspension("a repeat", [&] {
       MeasuredRun run;
       run.started_unix_ms = UnixMillisNow();
       run.conditions = ReadConditions(environment_.system);
@@ -320,6 +313,7 @@ class Attempt {
   std::stop_token stop_;
   Shell shell_;
   DisturbanceMeter disturbance_{environment_.system};
+  std::optional<WorkFolder> work_;
   std::vector<FolderName> folders_;
   proto::Setup setup_;
   // The setup of the cell's earlier repeats.
@@ -346,10 +340,7 @@ Ended RunPhases(const AttemptEnvironment& environment, const proto::Job& job, Re
   Attempt attempt(environment, job, reporter, stop);
   Ended ended = RunToEnd(attempt);
   ended.set_log(attempt.log());
-  std::error_code error;
-  // A stopped worker must exit quickly. The next attempt cleans up instead.
-  if (!stop.stop_requested()) fs::remove_all(environment.work, error);
-  if (error) spdlog::warn("cannot empty {}: {}", environment.work.native(), error.message());
+  if (!stop.stop_requested()) attempt.RemoveFiles();
   return ended;
 }
 

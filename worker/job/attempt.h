@@ -13,7 +13,7 @@ namespace hotgrid {
 struct AttemptEnvironment {
   // The folder of uploaded source archives.
   fs::path archives;
-  // The working folder. It is emptied before and after each attempt.
+  // Where each attempt has its WorkFolder.
   fs::path work;
   SystemFiles system;
   // In a Slurm allocation, the machine's name there.

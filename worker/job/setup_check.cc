@@ -6,12 +6,10 @@
 
 namespace hotgrid {
 
-void RequireSameSetup(const std::string& cell, const proto::Setup& pinned,
+void RequireSameSetup(const std::string& restart, const proto::Setup& pinned,
                       const proto::Setup& now) {
   const auto refuse = [&](const std::string& difference, const char* remedy) {
-    throw InputError(
-        "{}. {}, or measure the whole cell again with `hotgrid run MATRIX --restart {}`",
-        difference, remedy, cell);
+    throw InputError("{}. {}, or {}", difference, remedy, restart);
   };
   const auto describe = [](const proto::Machine& machine) {
     return fmt::format("{} ({}, id {})",

@@ -12,4 +12,7 @@ namespace hotgrid {
 fs::path CheckOut(const proto::Job& job, const fs::path& archives, const fs::path& checkout,
                   Shell& shell);
 
+// Applies the job's patches from the index `first` on. Throws InputError with git's reason.
+void ApplyPatches(const proto::Job& job, int first, const fs::path& checkout, Shell& shell);
+
 }  // namespace hotgrid

@@ -19,4 +19,7 @@ bool HasAllResults(const proto::Job& job, uint32_t results);
 // Updates `progress` with the job's next event.
 void UpdateProgress(proto::Progress& progress, const proto::Event& event);
 
+// Gives the lot's candidates their timings, and removes those that are broken.
+void AddTimings(const proto::Timings& timings, proto::Lot& lot);
+
 }  // namespace hotgrid

@@ -7,6 +7,7 @@
 
 #include <future>
 #include <list>
+#include <ranges>
 
 #include "common/error.h"
 #include "common/job_kind.h"
@@ -21,8 +22,8 @@ using Ended = proto::AttemptEnded;
 // A job that keeps killing the worker must not block the jobs behind it.
 constexpr uint32_t kMaxWorkerDeaths = 6;
 
-// Without Slurm, all jobs share one machine and therefore one lane.
-std::string LaneOf(const proto::Job& job) { return job.has_slurm() ? job.lane() : ""; }
+// Each has a build on the disk, and a thread.
+constexpr size_t kMaxAttemptsInTurns = 64;
 
 Ended EndOfLostAttempt(const Spool::QueuedJob& queued) {
   if (HasAllResults(queued.job, queued.progress.results())) {
@@ -42,7 +43,7 @@ Ended EndOfLostAttempt(const Spool::QueuedJob& queued) {
 
 class Queue::AttemptReporter final : public Reporter {
  public:
-  AttemptReporter(Queue& queue, const OpenAttempt& attempt, std::stop_token stop)
+  AttemptReporter(Queue& queue, OpenAttempt& attempt, std::stop_token stop)
       : queue_(queue), attempt_(attempt), stop_(std::move(stop)) {}
 
   void Record(proto::Event event, const std::vector<fs::path>& recordings) override {
@@ -66,6 +67,7 @@ class Queue::AttemptReporter final : public Reporter {
 
   void SetMeasuring(bool measuring) override {
     const MutexLock lock(queue_.mutex_);
+    if (attempt_.is_waiting) return;
     // A loop, because one call leads to the next: after an upload, its job is submitted.
     while (measuring && !stop_.stop_requested()) {
       queue_.WaitForDelivery(stop_, Clock::time_point::max());
@@ -77,6 +79,14 @@ class Queue::AttemptReporter final : public Reporter {
     queue_.is_measuring_ = measuring;
     queue_.slow_tests_.clear();
     queue_.changed_.notify_all();
+  }
+
+  void PassTurn() override {
+    const MutexLock lock(queue_.mutex_);
+    if (attempt_.turns.empty()) return;
+    attempt_.is_waiting = true;
+    queue_.changed_.notify_all();
+    queue_.changed_.wait(queue_.mutex_, stop_, [&] { return !attempt_.is_waiting; });
   }
 
   void Flush() override {
@@ -103,7 +113,7 @@ class Queue::AttemptReporter final : public Reporter {
   }
 
   Queue& queue_;
-  const OpenAttempt& attempt_;
+  OpenAttempt& attempt_;
   std::stop_token stop_;
 };
 
@@ -117,9 +127,9 @@ Queue::Queue(Spool& spool, AttemptFunction run_attempt, bool paused, std::stop_t
   for (const auto& [order, queued] : spool.open_jobs()) {
     if (!queued->progress.attempt_is_open()) continue;
     const bool can_resume = queued->progress.has_reboot() || queued->job.has_slurm();
-    attempts_.emplace(LaneOf(queued->job), OpenAttempt{.queued = *queued,
-                                                       .number = queued->progress.attempts(),
-                                                       .is_lost = !can_resume});
+    attempts_.emplace(queued->job.id(), OpenAttempt{.queued = *queued,
+                                                    .number = queued->progress.attempts(),
+                                                    .is_lost = !can_resume});
   }
 }
 
@@ -154,33 +164,72 @@ bool Queue::RunOnce() {
 }
 
 Queue::OpenAttempt* Queue::ClaimNextAttempt() {
-  const auto claim = [](OpenAttempt& attempt) {
-    attempt.is_claimed = true;
-    return &attempt;
-  };
-  for (auto& [lane, attempt] : attempts_) {
-    if (!attempt.is_claimed) return claim(attempt);
+  // Without Slurm, all jobs share one machine and therefore one lane.
+  std::set<std::string> busy_lanes;
+  const OpenAttempt* waiting = nullptr;
+  for (OpenAttempt& attempt : attempts_ | std::views::values) {
+    if (!std::exchange(attempt.is_claimed, true)) return &attempt;
+    if (attempt.is_waiting) {
+      waiting = &attempt;
+    } else {
+      busy_lanes.insert(attempt.lane);
+    }
   }
   if (waits_for_resume_) return nullptr;
+
+  if (waiting != nullptr) {
+    const Spool::QueuedJob* next = busy_lanes.empty() ? NextInTurn(waiting->turns) : nullptr;
+    if (next == nullptr) return nullptr;
+    OpenAttempt* open = FindAttempt(*next);
+    if (open == nullptr) return StartAttempt(*next);
+    open->is_waiting = false;
+    changed_.notify_all();
+    return nullptr;
+  }
   for (const auto& [order, queued] : spool_.open_jobs()) {
-    if (attempts_.size() >= std::max(queued->job.slurm().max_allocations(), 1U)) break;
-    const std::string lane = LaneOf(queued->job);
-    if (attempts_.contains(lane)) continue;
-    const uint32_t number = queued->progress.attempts() + 1;
-    return claim(attempts_.emplace(lane, OpenAttempt{*queued, number}).first->second);
+    const proto::Job& job = queued->job;
+    if (attempts_.size() >= std::max(job.slurm().max_allocations(), 1U)) break;
+    if (!busy_lanes.contains(job.has_slurm() ? job.lane() : "")) return StartAttempt(*queued);
   }
   return nullptr;
 }
 
+Queue::OpenAttempt* Queue::StartAttempt(const Spool::QueuedJob& queued) {
+  if (attempts_.empty()) free_bytes_before_builds_ = FreeBytes();
+  const OpenAttempt attempt{
+      .queued = queued, .number = queued.progress.attempts() + 1, .is_claimed = true};
+  return &attempts_.emplace(attempt.job_id, attempt).first->second;
+}
+
+const Spool::QueuedJob* Queue::NextInTurn(const std::string& turns) {
+  const bool has_room = attempts_.size() < kMaxAttemptsInTurns && !IsDiskNearlyFull() &&
+                        FreeBytes() >= free_bytes_before_builds_ / 2;
+  const auto next_repeat = [](const Spool::QueuedJob& queued) {
+    const uint32_t done = queued.progress.results();
+    return HasAllResults(queued.job, done) ? 0 : queued.job.repeats(static_cast<int>(done));
+  };
+  const Spool::QueuedJob* next = nullptr;
+  for (const auto& [order, queued] : spool_.open_jobs()) {
+    if (queued->job.turns() != turns || (!has_room && FindAttempt(*queued) == nullptr)) continue;
+    if (next == nullptr || next_repeat(*queued) < next_repeat(*next)) next = queued;
+  }
+  return next;
+}
+
+uintmax_t Queue::FreeBytes() const {
+  std::error_code unknown;
+  return fs::space(folder_, unknown).available;
+}
+
 void Queue::Process(OpenAttempt& attempt) {
   const MutexLock lock(mutex_);
-  const std::string lane = LaneOf(attempt.queued.job);
+  const std::string job_id = attempt.job_id;
   try {
     std::optional<Ended> ended =
         attempt.is_lost ? EndOfLostAttempt(attempt.queued) : Execute(attempt);
     if (ended) {
       RecordEnd(attempt, std::move(*ended));
-      attempts_.erase(lane);
+      attempts_.erase(job_id);
     } else {
       attempt.is_claimed = false;
     }
@@ -269,9 +318,8 @@ void Queue::RecordEnd(const OpenAttempt& attempt, Ended ended) {
 }
 
 Queue::OpenAttempt* Queue::FindAttempt(const Spool::QueuedJob& queued) {
-  const auto entry = attempts_.find(LaneOf(queued.job));
-  const bool is_found = entry != attempts_.end() && entry->second.job_id == queued.job.id();
-  return is_found ? &entry->second : nullptr;
+  const auto entry = attempts_.find(queued.job.id());
+  return entry != attempts_.end() ? &entry->second : nullptr;
 }
 
 void Queue::WithdrawJob(const Spool::QueuedJob& queued, const std::string& cause) {

@@ -18,7 +18,8 @@
 namespace hotgrid {
 
 // Runs the spool's jobs in order and retries them, with or without a connected coordinator. It runs
-// one job at a time, or with Slurm one in each lane. It pauses while the disk is full.
+// one job at a time, or with Slurm one in each lane. Jobs that take turns have their attempts open
+// together, and all but one of those wait. It pauses while the disk is full.
 //
 // Thread-safe. A call that names a store throws Error while the spool holds another store's jobs.
 class Queue {
@@ -67,11 +68,19 @@ class Queue {
     // False while it only waits for disk space.
     bool has_started = true;
     std::stop_source withdrawal = {};
+    // It has passed its turn on.
+    bool is_waiting = false;
     std::string job_id = queued.job.id();
+    std::string lane = queued.job.has_slurm() ? queued.job.lane() : "";
+    std::string turns = queued.job.turns();
   };
 
   // Returns the next attempt to start or resume, or null.
   OpenAttempt* ClaimNextAttempt() HOTGRID_REQUIRES(mutex_);
+  OpenAttempt* StartAttempt(const Spool::QueuedJob& queued) HOTGRID_REQUIRES(mutex_);
+  // Of the jobs that take turns with a waiting attempt, the one that is furthest behind.
+  const Spool::QueuedJob* NextInTurn(const std::string& turns) HOTGRID_REQUIRES(mutex_);
+  uintmax_t FreeBytes() const;
   // Runs a claimed attempt, and records its end if it has one.
   void Process(OpenAttempt& attempt) HOTGRID_EXCLUDES(mutex_);
   // Calls run_attempt_ with the mutex released.
@@ -115,8 +124,10 @@ class Queue {
   std::condition_variable_any changed_;
   Spool& spool_ HOTGRID_GUARDED_BY(mutex_);
   bool waits_for_resume_ HOTGRID_GUARDED_BY(mutex_);
-  // By lane.
+  // By the id of the job.
   std::map<std::string, OpenAttempt> attempts_ HOTGRID_GUARDED_BY(mutex_);
+  // When the first of those started.
+  uintmax_t free_bytes_before_builds_ HOTGRID_GUARDED_BY(mutex_) = 0;
   std::string pause_reason_ HOTGRID_GUARDED_BY(mutex_);
 
   bool is_measuring_ HOTGRID_GUARDED_BY(mutex_) = false;

@@ -21,6 +21,10 @@ class Reporter {
   // to fetch the saved events.
   virtual void SetMeasuring(bool measuring) = 0;
 
+  // Call it between two repeats. If the job takes turns with others, it returns when the turn has
+  // come back, or the attempt is to stop.
+  virtual void PassTurn() {}
+
   // Waits briefly for a connected coordinator to fetch the saved events.
   virtual void Flush() {}
 };

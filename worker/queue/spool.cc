@@ -48,10 +48,11 @@ proto::AttemptEnded EndByDamage() {
                     "a file in the worker's queue was damaged", true);
 }
 
-// The keys of the pins of the job's cell and of its lane.
-std::array<std::string, 2> PinKeys(const proto::Job& job) {
+// The keys of the pins of the job's cell, of its lane, and of its baseline's cell.
+std::array<std::string, 3> PinKeys(const proto::Job& job) {
   return {fmt::format("{}-cell-{}", job.store(), job.cell_key()),
-          fmt::format("{}-lane-{}", job.store(), job.lane())};
+          fmt::format("{}-lane-{}", job.store(), job.lane()),
+          fmt::format("{}-cell-{}", job.store(), job.baseline_key())};
 }
 
 // Copies the parts that `pins` lacks. Returns whether it changed.
@@ -245,9 +246,13 @@ proto::Job Spool::RemainingWork(const QueuedJob& queued) const {
   // Runs are made in order.
   const int done = std::min<int>(queued.progress.results(), job.repeats_size());
   job.mutable_repeats()->erase(job.repeats().begin(), job.repeats().begin() + done);
-  for (const std::string& key : PinKeys(job)) {
-    FillMissingPins(*job.mutable_pins(), pins_.at(key).pins);
+  const auto [cell, lane, baseline] = PinKeys(job);
+  FillMissingPins(*job.mutable_pins(), pins_.at(cell).pins);
+  FillMissingPins(*job.mutable_pins(), pins_.at(lane).pins);
+  if (const proto::Pins& pins = pins_.at(baseline).pins; pins.has_tests()) {
+    *job.mutable_pins()->mutable_baseline_tests() = pins.tests();
   }
+  if (job.has_lot()) AddTimings(queued.progress.timings(), *job.mutable_lot());
   return job;
 }
 
@@ -285,11 +290,11 @@ void Spool::Apply(QueuedJob& queued, const proto::Event& event) {
   proto::Pins cell_pins;
   proto::Pins lane_pins;
   if (event.has_tests_fixed()) *cell_pins.mutable_tests() = event.tests_fixed();
-  if (event.has_repeat() && TraitsOf(KindOf(queued.job)).pins_setup) {
-    *cell_pins.mutable_setup() = event.repeat().setup();
-    lane_pins.set_node(event.repeat().setup().machine().node());
+  if ((event.has_repeat() || event.has_turn()) && TraitsOf(KindOf(queued.job)).pins_setup) {
+    *cell_pins.mutable_setup() = event.has_turn() ? event.turn().setup() : event.repeat().setup();
+    lane_pins.set_node(cell_pins.setup().machine().node());
   }
-  const auto [cell, lane] = PinKeys(queued.job);
+  const auto [cell, lane, baseline] = PinKeys(queued.job);
   MergePins(cell, cell_pins);
   MergePins(lane, lane_pins);
 }

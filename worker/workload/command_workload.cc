@@ -100,6 +100,8 @@ class CommandWorkload : public Workload {
     return std::move(run).Finish(labeller_);
   }
 
+  FolderBackup& files() override { return backup_; }
+
  private:
   fs::path ScoreFile() const { return folder_ / "scores"; }
 

@@ -8,6 +8,11 @@
 
 namespace hotgrid {
 
+class RepeatTimeout : public Error {
+ public:
+  using Error::Error;
+};
+
 // The time at which timeouts.repeat runs out, counted from construction. The unprofiled run has the
 // same limit.
 class RepeatDeadline {
@@ -20,8 +25,8 @@ class RepeatDeadline {
 
   void ThrowIfPassed() const {
     if (Left() > Duration::zero()) return;
-    throw Error("the workload timed out after {}; raise timeouts.repeat if it needs longer",
-                FormatDuration(limit_));
+    throw RepeatTimeout("the workload timed out after {}; raise timeouts.repeat if it needs longer",
+                        FormatDuration(limit_));
   }
 
  private:

@@ -25,7 +25,8 @@ bool IsUnchanged(const struct stat& before, const struct stat& now) {
   return before.st_ino == now.st_ino && before.st_mode == now.st_mode &&
          before.st_size == now.st_size && before.st_ctim.tv_sec == now.st_ctim.tv_sec &&
          before.st_ctim.tv_nsec == now.st_ctim.tv_nsec &&
-         before.st_mtim.tv_sec == now.st_mtim.tv_sec;
+         before.st_mtim.tv_sec == now.st_mtim.tv_sec &&
+         before.st_mtim.tv_nsec == now.st_mtim.tv_nsec;
 }
 
 bool CanBeCopied(const struct stat& status) {
@@ -45,7 +46,29 @@ void SetMode(const fs::path& path, mode_t mode) {
 FolderBackup::FolderBackup(const fs::path& folder, fs::path copy)
     : folder_(fs::canonical(folder)), copy_(std::move(copy)), root_(Save(folder_, copy_)) {}
 
-void FolderBackup::Restore() { Restore(folder_, copy_, root_); }
+void FolderBackup::Restore() {
+  Restore(folder_, copy_, root_);
+  if (overlay_ != nullptr) overlay_->ApplyTo(folder_);
+}
+
+std::set<fs::path> FolderBackup::Changes() const {
+  std::set<fs::path> names;
+  FindChanges({}, root_, names);
+  return names;
+}
+
+void FolderBackup::FindChanges(const fs::path& name, const Entry& entry,
+                               std::set<fs::path>& names) const {
+  const struct stat now = StatusOf(folder_ / name);
+  if (!S_ISDIR(entry.status.st_mode) || !S_ISDIR(now.st_mode)) {
+    if (name.filename() != kGitFolder && !IsUnchanged(entry.status, now)) names.insert(name);
+    return;
+  }
+  for (const fs::path& child : ListFolder(folder_ / name)) {
+    if (!entry.children.contains(child.filename())) names.insert(name / child.filename());
+  }
+  for (const auto& [child, below] : entry.children) FindChanges(name / child, below, names);
+}
 
 FolderBackup::Entry FolderBackup::Save(const fs::path& path, const fs::path& copy) {
   Entry entry{StatusOf(path)};

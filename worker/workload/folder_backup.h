@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/files.h"
+#include "worker/workload/overlay.h"
 
 namespace hotgrid {
 
@@ -19,6 +20,12 @@ class FolderBackup {
   // Restores the names, contents, modes and modification times, and deletes new files.
   void Restore();
 
+  // Has each later Restore put these files on top. Null: none. It must outlive its use.
+  void SetOverlay(const Overlay* overlay) { overlay_ = overlay; }
+
+  // The relative names of all that is new, changed or gone since the last Restore.
+  std::set<fs::path> Changes() const;
+
  private:
   struct Entry {
     struct stat status = {};
@@ -29,6 +36,9 @@ class FolderBackup {
   static void Restore(const fs::path& path, const fs::path& copy, Entry& entry);
   static void RestoreChildren(const fs::path& path, const fs::path& copy, Entry& entry);
 
+  void FindChanges(const fs::path& name, const Entry& entry, std::set<fs::path>& names) const;
+
+  const Overlay* overlay_ = nullptr;
   fs::path folder_;
   fs::path copy_;
   Entry root_;

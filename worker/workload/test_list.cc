@@ -1,6 +1,7 @@
 #include "worker/workload/test_list.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common/error.h"
 
@@ -53,6 +54,23 @@ std::vector<std::vector<TestId>> TestsBySuite(const proto::TestList& list,
     throw InputError("no test is left to profile");
   }
   return tests;
+}
+
+void KeepOnlyTestsOf(const proto::TestList& baseline, proto::TestList& list) {
+  std::set<std::string> kept;
+  for (const proto::Test& test : baseline.tests()) kept.insert(test.SerializeAsString());
+  const auto is_extra = [&](const proto::Test& test) {
+    return !kept.contains(test.SerializeAsString());
+  };
+  for (const proto::Test& test : list.tests()) {
+    if (!is_extra(test)) continue;
+    proto::TestList::LeftOut& left_out = *list.add_left_out();
+    *left_out.mutable_test() = test;
+    left_out.set_reason("the baseline does not run it");
+  }
+  for (auto* tests : {list.mutable_tests(), list.mutable_failed(), list.mutable_parameterised()}) {
+    tests->erase(std::remove_if(tests->begin(), tests->end(), is_extra), tests->end());
+  }
 }
 
 }  // namespace hotgrid

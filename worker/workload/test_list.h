@@ -19,4 +19,7 @@ proto::TestList::LeftOut LeftOutOf(const Suite& suite, const TestId& test,
 std::vector<std::vector<TestId>> TestsBySuite(const proto::TestList& list,
                                               const std::vector<Suite>& suites);
 
+// Leaves out the tests of a version's list that its baseline does not run.
+void KeepOnlyTestsOf(const proto::TestList& baseline, proto::TestList& list);
+
 }  // namespace hotgrid

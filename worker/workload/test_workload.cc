@@ -155,18 +155,17 @@ std::vector<fs::path> LibrariesOf(const std::vector<Suite>& suites) {
   return all;
 }
 
-class TestWorkload : public Workload {
+class BuiltTests final : public TestWorkload {
  public:
   // Without a `runner`, the build tool launches the tests.
-  TestWorkload(const Workspace& workspace, BuiltProject built, JavaSources sources,
-               std::unique_ptr<Launcher> runner)
+  BuiltTests(const Workspace& workspace, BuiltProject built, JavaSources sources,
+             std::unique_ptr<Launcher> runner)
       : workspace_(workspace),
-        suites_(std::move(built.result.suites)),
-        main_classes_(built.result.main_classes),
-        choice_of_tool_(built.result.choice_of_tool),
+        build_(std::move(built.result)),
         build_tool_(std::move(built.tool)),
         runner_(std::move(runner)),
-        labeller_({main_classes_, LibrariesOf(suites_), workspace.jdk.home(), std::move(sources)}),
+        labeller_(
+            {build_.main_classes, LibrariesOf(suites_), workspace.jdk.home(), std::move(sources)}),
         backup_(workspace.checkout, workspace.scratch / "backup") {}
 
   std::string Dependencies() const override {
@@ -175,7 +174,7 @@ class TestWorkload : public Workload {
 
   proto::TestList SelectTests() override {
     proto::TestList list = RunTestsUnprofiled(harness_);
-    list.set_build_tool(choice_of_tool_);
+    list.set_build_tool(build_.choice_of_tool);
     return list;
   }
 
@@ -209,7 +208,7 @@ class TestWorkload : public Workload {
     const proto::Workload& settings = workspace_.job.recipe().project().workload();
     Supervisor supervisor(workspace_, harness_.launcher, slow_tests_,
                           RepeatDeadline(workspace_.job));
-    CountingRun run(workspace_, main_classes_);
+    CountingRun run(workspace_, build_.main_classes);
     backup_.Restore();
     for (auto suite = suites_.begin(); const auto& tests : TestsBySuite(list, suites_)) {
       for (const auto& batch : SplitIntoBatches(tests, *suite, settings, list)) {
@@ -219,6 +218,11 @@ class TestWorkload : public Workload {
     }
     return std::move(run).Finish(labeller_);
   }
+
+  FolderBackup& files() override { return backup_; }
+  const BuildResult& build() const override { return build_; }
+  const TestHarness& harness() const override { return harness_; }
+  Labeller& labeller() override { return labeller_; }
 
  private:
   void WarnOfSharedJvm(const proto::TestList& list) const {
@@ -247,9 +251,8 @@ class TestWorkload : public Workload {
   }
 
   const Workspace& workspace_;
-  std::vector<Suite> suites_;
-  std::vector<fs::path> main_classes_;
-  proto::Build::Tool choice_of_tool_;
+  BuildResult build_;
+  const std::vector<Suite>& suites_ = build_.suites;
   std::unique_ptr<Launcher> build_tool_;
   std::unique_ptr<Launcher> runner_;
   Labeller labeller_;
@@ -261,27 +264,26 @@ class TestWorkload : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> BuildTestWorkload(const Workspace& workspace) {
+std::unique_ptr<TestWorkload> BuildTestWorkload(const Workspace& workspace, TestMarkKind marks) {
   const proto::Recipe& recipe = workspace.job.recipe();
   const bool direct = recipe.project().workload().launcher() == proto::Workload::LAUNCHER_DIRECT;
   JavaSources sources(workspace.checkout);
   std::optional<BuiltProject> built =
       BuildProject(workspace, direct ? BuildGoal::kCapture : BuildGoal::kFindSuites);
   if (!built) {
-    throw InputError("the project has none of {}; set `subdir`, or name a `command` to profile",
-                     BuildFileNames());
+    throw NoTests("the project has none of {}; set `subdir`, or name a `command` to profile",
+                  BuildFileNames());
   }
   if (built->result.suites.empty()) {
-    throw InputError("the build runs no tests; name a `command` to profile instead");
+    throw NoTests("the build runs no tests; name a `command` to profile instead");
   }
   std::unique_ptr<Launcher> runner;
   if (direct) {
-    runner =
-        std::make_unique<Runner>(workspace.shell, workspace.jdk,
-                                 ProfilerOf(recipe.profiler()).marks, workspace.scratch / "runner");
+    runner = std::make_unique<Runner>(workspace.shell, workspace.jdk, marks,
+                                      workspace.scratch / "runner");
   }
-  return std::make_unique<TestWorkload>(workspace, std::move(*built), std::move(sources),
-                                        std::move(runner));
+  return std::make_unique<BuiltTests>(workspace, std::move(*built), std::move(sources),
+                                      std::move(runner));
 }
 
 }  // namespace hotgrid

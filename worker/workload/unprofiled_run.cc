@@ -205,7 +205,7 @@ uint32_t CheckUnderBuildTool(const TestHarness& harness, const std::vector<Suite
 
 [[noreturn]] void ThrowNoTests(const proto::TestList& list) {
   if (list.left_out().empty()) {
-    throw InputError(
+    throw NoTests(
         "no tests were found; if the build does run some, use launcher: build-tool, and else name "
         "a `command` to profile");
   }
@@ -217,6 +217,13 @@ uint32_t CheckUnderBuildTool(const TestHarness& harness, const std::vector<Suite
 }
 
 }  // namespace
+
+std::vector<SuiteResults> ListTests(const TestHarness& harness) {
+  UnprofiledRun run(harness);
+  std::vector<SuiteResults> all;
+  for (const Suite& suite : harness.suites) all.push_back(run.List(suite));
+  return all;
+}
 
 proto::TestList RunTestsUnprofiled(const TestHarness& harness) {
   UnprofiledRun run(harness);

@@ -13,7 +13,7 @@ namespace hotgrid {
 std::unique_ptr<Workload> BuildWorkload(const Workspace& workspace) {
   switch (WorkloadKindOf(workspace.job.recipe().project().workload())) {
     case WorkloadKind::kTests:
-      return BuildTestWorkload(workspace);
+      return BuildTestWorkload(workspace, ProfilerOf(workspace.job.recipe().profiler()).marks);
     case WorkloadKind::kCommand:
       return BuildCommandWorkload(workspace, kShellCommand);
     case WorkloadKind::kJmh:

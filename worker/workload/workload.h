@@ -9,6 +9,7 @@
 #include "proto/job.pb.h"
 #include "worker/profilers/profiler_result.h"
 #include "worker/project/workspace.h"
+#include "worker/workload/folder_backup.h"
 
 namespace hotgrid {
 
@@ -58,6 +59,9 @@ class Workload {
 
   // Runs the workload once with the counting agent and no profiler, within the same time.
   virtual proto::Calls CountCalls(const proto::TestList& tests) = 0;
+
+  // The checkout as the build left it.
+  virtual FolderBackup& files() = 0;
 };
 
 // Builds the project within job.timeouts.build_ms. The workspace must outlive the workload.

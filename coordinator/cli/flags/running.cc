@@ -1,6 +1,7 @@
 // The commands that set up an experiment and run it.
 
 #include "common/profile/profiler_types.h"
+#include "coordinator/analysis/judgement.h"
 #include "coordinator/calibration/suite.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/flags/command_line.h"
@@ -54,6 +55,38 @@ void AddRun(CommandLine& line) {
   AddFormat(command, options.format);
 }
 
+void AddJudge(CommandLine& line) {
+  auto [command, options] =
+      line.Add("judge", "Say of each version whether it is right, and whether it is faster",
+               "shop.yaml --patch hoist.patch", JudgeCommand);
+  command.add_option("MATRIX", options.matrix, "A YAML file")->required();
+  command.add_option("--patch", options.versions.patches, "Also judge this patch; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command
+      .add_option("--ref", options.versions.refs,
+                  "Also judge this branch, tag or commit; may be repeated")
+      ->type_name("REF")
+      ->allow_extra_args(false);
+  command
+      .add_option("--project", options.versions.project,
+                  "Their baseline, if the matrix has several projects")
+      ->type_name("NAME");
+  command
+      .add_option("--fail-on", options.fail_on,
+                  "Exit with 1 if a version has this verdict; may be repeated")
+      ->type_name("VERDICT")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->check(CLI::IsMember(std::vector<std::string>(analysis::kVersionVerdicts.begin(),
+                                                     analysis::kVersionVerdicts.end())));
+  command.add_flag("--restart", options.restart, "Judge every version from the start again");
+  command.add_flag("--no-profile", options.no_profile,
+                   "Do not profile the faster and slower versions to see what changed");
+  command.add_flag("--no-report", options.no_report, "Do not end by writing the report");
+  AddFormat(command, options.format);
+}
+
 void AddCancel(CommandLine& line) {
   auto [command, options] =
       line.Add("cancel", "End the jobs that a stopped run has left with its workers", "shop.yaml",
@@ -76,7 +109,8 @@ void AddStatus(CommandLine& line) {
 void AddLogs(CommandLine& line) {
   auto [command, options] = line.Add("logs", "Show what a cell's attempts printed",
                                      "shop/async/17/cpu --attempt 2", LogsCommand);
-  command.add_option("CELL", options.cell, "As in shop/async/17/cpu")->required();
+  command.add_option("CELL", options.cell, "A cell, or a judged version such as shop@hoist")
+      ->required();
   command.add_option("--attempt", options.attempt, "Only this attempt")->check(CLI::PositiveNumber);
 }
 
@@ -128,6 +162,7 @@ void AddRunningCommands(CommandLine& line) {
   AddInit(line);
   AddPlan(line);
   AddRun(line);
+  AddJudge(line);
   AddCancel(line);
   AddStatus(line);
   AddLogs(line);

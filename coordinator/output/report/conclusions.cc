@@ -244,13 +244,13 @@ std::vector<Finding> FindingsOnVersions(const std::vector<ProjectSummary>& proje
   constexpr size_t kMostChanges = 3;
   std::vector<Finding> findings;
   for (const ProjectSummary& project : projects) {
-    if (project.versions.empty()) continue;
-    const ChangeVerdict verdict = MostNotableChange(project.versions);
+    if (project.against_baseline.empty()) continue;
+    const ChangeVerdict verdict = MostNotableChange(project.against_baseline);
     Finding& finding = findings.emplace_back();
-    finding.text = fmt::format("From {} to {}, {}.", project.versions.front().first.project,
+    finding.text = fmt::format("From {} to {}, {}.", project.against_baseline.front().first.project,
                                project.name, ClauseOnVersions(verdict));
     size_t described = 0;
-    for (const PairSummary& pair : project.versions) {
+    for (const PairSummary& pair : project.against_baseline) {
       finding.links.push_back(
           {pair.second.WithoutProject(), PairChapterId(pair.first, pair.second)});
       if (verdict != ChangeVerdict::kWithinNoise && pair.change == verdict &&

@@ -23,23 +23,6 @@ std::vector<Link> BreadcrumbsTo(const std::string& project) {
   return {{"Overview", kFrontChapter}, {project, ProjectChapterId(project)}};
 }
 
-std::string AsSentence(std::string clause) {
-  if (clause.empty()) return clause;
-  clause.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(clause.front())));
-  return clause.ends_with('.') ? clause : clause + ".";
-}
-
-std::string ListInWords(std::vector<std::string> names, size_t most) {
-  if (const size_t count = names.size(); count > most) {
-    names.resize(most - 1);
-    names.push_back(fmt::format("{} more", count - names.size()));
-  }
-  if (names.size() < 2) return Join(names, "");
-  const std::string last = std::move(names.back());
-  names.pop_back();
-  return fmt::format("{} and {}", Join(names, ", "), last);
-}
-
 std::string_view SpecOf(std::string_view kind) {
   for (const auto& [file, text] : embedded::kCharts) {
     if (file == fmt::format("{}.vl.json", kind)) return text;

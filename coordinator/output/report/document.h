@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "coordinator/output/tables/table.h"
+#include "coordinator/output/tables/words.h"
 
 // The parts of a report. They hold its final numbers and sentences, and the page only draws them.
 // page/document.ts declares the same types for the page.
@@ -125,12 +126,6 @@ inline std::string PairChapterId(const std::string& first, const std::string& se
 
 // The links above the chapters of a project's cells and pairs.
 std::vector<Link> BreadcrumbsTo(const std::string& project);
-
-// Adds a capital letter and a full stop.
-std::string AsSentence(std::string clause);
-
-// For example "a, b and c". With more than `most` names, "a, b and 3 more".
-std::string ListInWords(std::vector<std::string> names, size_t most);
 
 // The chart's Vega-Lite spec, without its data and titles.
 std::string_view SpecOf(std::string_view kind);

@@ -72,11 +72,14 @@ View CalibrationView(const std::vector<calibration::Accuracy>& cells) {
 
 }  // namespace
 
-Chapter Overview(const StoreSummary& store, const analysis::Settings& settings) {
+Chapter Overview(const StoreSummary& store, const TrialSummary& trial,
+                 const analysis::Settings& settings) {
   constexpr size_t kProjectsInTitle = 4;
   const std::vector<ProjectSummary>& projects = store.projects;
-  const std::vector<Finding> conclusions = Conclusions(projects);
-  View front{"findings", "Findings", {conclusions.begin(), conclusions.end()}};
+  View front{"findings", "Findings", TrialBlocks(trial)};
+  if (!projects.empty() || trial.versions.empty()) {
+    std::ranges::move(Conclusions(projects), std::back_inserter(front.blocks));
+  }
   if (!projects.empty()) {
     front.blocks.emplace_back(Heading{
         .text = "The grid",
@@ -105,6 +108,14 @@ Chapter Overview(const StoreSummary& store, const analysis::Settings& settings) 
                                           Count(cells, "cell"), Count(repeats, "repeat")),
                   .views = {std::move(front), std::move(tables), ScoresView(projects),
                             CalibrationView(store.calibration)}};
+  if (!trial.versions.empty()) {
+    std::set<std::string> baselines;
+    for (const JudgedVersion& version : trial.versions) baselines.insert(version.candidate.project);
+    chapter.title =
+        "Versions of " + ListInWords({baselines.begin(), baselines.end()}, kProjectsInTitle);
+    chapter.subtitle = Count(trial.versions.size(), "version") +
+                       (cells > 0 ? " · " + Count(cells, "profiled cell") : "");
+  }
   std::erase_if(chapter.views, [](const View& view) { return view.blocks.empty(); });
   return chapter;
 }

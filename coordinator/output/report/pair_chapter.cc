@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "coordinator/output/report/flame_charts.h"
 #include "coordinator/output/report/labels.h"
+#include "coordinator/output/report/trial_blocks.h"
 #include "coordinator/output/tables/pair_tables.h"
 #include "coordinator/output/tables/score_tables.h"
 #include "coordinator/output/tables/values.h"
@@ -97,6 +98,7 @@ View ChangesView(const PairSummary& summary, const PairDetails& details) {
     view.AddTable(
         LastColumnFirst(ChangeTable(changes, std::max(changes.changed_methods, kMinRows))));
   }
+  view.AddTable(LastColumnFirst(CallChangeTable(details.calls, SIZE_MAX)));
   view.AddTable(LastColumnFirst(ScoreChangeTable(details.scores)));
   return view;
 }
@@ -116,7 +118,8 @@ Tone ToneOf(RankingVerdict verdict) {
   return Tone::kDoubtful;
 }
 
-Chapter PairChapter(const PairSummary& summary, const PairDetails& details, double persistence) {
+Chapter PairChapter(const PairSummary& summary, const PairDetails& details,
+                    const JudgedVersion* judged, double persistence) {
   View agreement{"agreement", "Agreement", {FindingOnRankings(summary, details)}};
   for (const MethodSet set : analysis::kMethodSets) {
     agreement.blocks.emplace_back(MeanRankChart(summary, details, set));
@@ -134,7 +137,14 @@ Chapter PairChapter(const PairSummary& summary, const PairDetails& details, doub
   }
 
   // For two versions of a project, what changed matters most, so it comes first.
-  if (summary.first.project != summary.second.project) std::ranges::reverse(views);
+  if (summary.first.project != summary.second.project) {
+    std::ranges::reverse(views);
+    Finding answer = judged != nullptr
+                         ? FindingOnVersion(*judged)
+                         : Finding{.text = DescribeTimeChange(details.scores).value_or("")};
+    answer.links.clear();
+    if (!answer.text.empty()) views.front().blocks.emplace(views.front().blocks.begin(), answer);
+  }
   const auto [first, second] = ShortNames(summary);
   return {PairChapterId(summary.first, summary.second), fmt::format("{} against {}", first, second),
           fmt::format("The first cell is {}, and the second {}", summary.first, summary.second),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "coordinator/output/report/document.h"
+#include "coordinator/results/judgements.h"
 #include "coordinator/results/store_summary.h"
 
 namespace hotgrid::report {
@@ -10,6 +11,8 @@ inline constexpr char kCaveatOnImports[] =
 
 Tone ToneOf(RankingVerdict verdict);
 
-Chapter PairChapter(const PairSummary& summary, const PairDetails& details, double persistence);
+// `judged` is the version that the pair explains, or null.
+Chapter PairChapter(const PairSummary& summary, const PairDetails& details,
+                    const JudgedVersion* judged, double persistence);
 
 }  // namespace hotgrid::report

@@ -134,7 +134,7 @@ Chapter ProjectChapter(const ProjectSummary& project, const Statistics& statisti
     (a == b ? same_metric : across).push_back(pair);
     has_waits |= a != b && std::max(a, b) > Metric::kMemory;
   }
-  AddPairs("Against an earlier version", project.versions, view);
+  AddPairs("Against its baseline", project.against_baseline, view);
   AddPairs("Profilers and JDKs", same_metric, view);
   AddPairs(has_waits ? "One metric against another" : "CPU against memory", across, view);
   return {ProjectChapterId(project.name),

@@ -38,6 +38,8 @@ std::string JoinEscaped(Line line, std::string (*escape)(std::string_view),
 }  // namespace
 
 void PrintAligned(const TextTable& table, std::ostream& out) {
+  for (const std::string& paragraph : table.lead) PrintWrapped(paragraph, out);
+  if (!table.lead.empty()) out << '\n';
   if (!table.title.empty()) {
     out << table.title << '\n' << std::string(Width(table.title), '-') << '\n';
   }
@@ -58,6 +60,7 @@ void PrintAligned(const TextTable& table, std::ostream& out) {
 }
 
 void PrintMarkdown(const TextTable& table, std::ostream& out) {
+  for (const std::string& paragraph : table.lead) out << EscapeMarkdown(paragraph) << "\n\n";
   if (!table.title.empty()) out << "## " << EscapeMarkdown(table.title) << "\n\n";
   for (const Line& line : table.lines) {
     out << "| " << JoinEscaped(line, EscapeMarkdown, " | ") << " |\n";
@@ -76,6 +79,7 @@ void PrintLatex(const TextTable& table, std::ostream& out) {
 \def\fit{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}}
 \ifdefined\resizebox\else\def\fit{}\fi
 )tex";
+  for (const std::string& paragraph : table.lead) out << EscapeLatex(paragraph) << "\n\n";
   std::string alignment;
   for (const bool numeric : table.is_numeric) alignment += numeric ? 'r' : 'l';
   const auto print_row = [&](size_t row) {

@@ -13,6 +13,8 @@ struct TextTable {
   // The title and the notes may be empty.
   std::string title;
   std::vector<std::string> notes;
+  // Paragraphs before the title.
+  std::vector<std::string> lead = {};
   // The first is the header.
   std::vector<std::vector<std::string>> lines = {};
   // For each column. Numbers are aligned to the right.

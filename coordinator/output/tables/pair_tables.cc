@@ -172,6 +172,18 @@ Table ChangeTable(const ListChanges& changes, size_t limit) {
   return table;
 }
 
+Table CallChangeTable(const std::vector<CallChange>& changes, size_t limit) {
+  Table table{.columns = {{"first"}, {"second"}, {"method"}},
+              .title = "Methods whose calls changed",
+              .notes = {fmt::format("The calls of {} changed by 1% or more. They are exact, for "
+                                    "one run of the workload.",
+                                    Count(changes.size(), "method"))}};
+  for (const auto& [method, before, after] : changes) {
+    if (table.rows.size() < limit) table.rows.push_back({before, after, method});
+  }
+  return table;
+}
+
 std::optional<std::string> ConfounderNotice(const std::string& cell, const std::string& other,
                                             const std::vector<std::string>& confounders) {
   if (confounders.empty()) return std::nullopt;

@@ -24,6 +24,9 @@ Table AgreementTable(const analysis::Agreement& pair, double persistence);
 // The first `limit` methods of ListChanges::by_significance.
 Table ChangeTable(const ListChanges& changes, size_t limit);
 
+// The first `limit` changes.
+Table CallChangeTable(const std::vector<CallChange>& changes, size_t limit);
+
 // A sentence that names the confounders. None if there are none.
 std::optional<std::string> ConfounderNotice(const std::string& cell, const std::string& other,
                                             const std::vector<std::string>& confounders);

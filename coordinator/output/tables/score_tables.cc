@@ -82,6 +82,7 @@ void AddScoreChange(const ScoreComparison::Change& change, StatisticRows& rows) 
   rows.Add("score_ratio", change.factor.value);
   rows.AddInterval("score_ratio", change.factor.interval);
   rows.Add("score_ratio_p_holm", change.factor.p);
+  rows.Add("score_ratio_detectable", change.factor.p ? change.factor.detectable : change.factor.p);
 }
 
 std::string FullNameOf(const analysis::Benchmark& benchmark) {

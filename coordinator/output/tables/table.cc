@@ -98,6 +98,7 @@ TextTable ForPeople(const Table& table) {
     text.notes.push_back(fmt::format("({}) undefined: {}.", i + 1, Printable(reasons[i])));
   }
   for (const std::string& note : table.notes) text.notes.push_back(Printable(note));
+  for (const std::string& paragraph : table.lead) text.lead.push_back(Printable(paragraph));
   return text;
 }
 

@@ -37,6 +37,8 @@ struct Table {
   // For people only: a line above the table, and paragraphs below it.
   std::string title = {};
   std::vector<std::string> notes = {};
+  // For people only: the answer in words, which comes before all else.
+  std::vector<std::string> lead = {};
 };
 
 // 0.1234 as "12.3%".

@@ -9,6 +9,7 @@
 #include "coordinator/analysis/sets.h"
 #include "coordinator/analysis/summary.h"
 #include "coordinator/output/tables/table.h"
+#include "coordinator/output/tables/words.h"
 #include "coordinator/results/direction.h"
 
 // Turns figures into the values of a table.

@@ -72,25 +72,27 @@ void AddComparison(const Comparison::Lists& lists, size_t limit, Table& table) {
 std::vector<Table> ComparisonTables(const Comparison& comparison, double persistence,
                                     size_t limit) {
   const std::vector<std::string> caveats = DescribeCaveats(comparison.caveats);
+  std::vector<std::string> lead;
   std::vector<Table> tables;
+  if (const auto time = DescribeTimeChange(comparison.scores)) {
+    lead.push_back(*time);
+    tables.push_back(ScoreChangeTable(comparison.scores));
+  }
   if (const auto& lists = comparison.lists) {
-    Table cells = VerdictTable(lists->cells);
-    std::vector<std::string> notes = {DescribeRankingTest(lists->changes),
-                                      DescribeTotalChange(lists->changes)};
-    notes.insert(notes.end(), caveats.begin(), caveats.end());
-    cells.notes.insert(cells.notes.begin(), notes.begin(), notes.end());
-    tables.push_back(std::move(cells));
+    lead.push_back(DescribeRankingTest(lists->changes));
     if (lists->changes.methods) {
       Table& changes = tables.emplace_back(ChangeTable(lists->changes, limit));
       changes.notes[0] += fmt::format(" The table has {}; --limit sets that.", changes.rows.size());
     }
+    if (!comparison.calls.empty()) tables.push_back(CallChangeTable(comparison.calls, limit));
+    Table& cells = tables.emplace_back(VerdictTable(lists->cells));
+    cells.notes.insert(cells.notes.begin(), DescribeTotalChange(lists->changes));
     tables.push_back(AgreementTable(lists->agreement, persistence));
   }
-  if (!comparison.scores.common.empty()) tables.push_back(ScoreChangeTable(comparison.scores));
-
-  Table& first = tables.front();
-  first.title = fmt::format("From {} to {}", comparison.caveats.first, comparison.caveats.second);
-  if (!comparison.lists) first.notes.insert(first.notes.end(), caveats.begin(), caveats.end());
+  lead.front().insert(
+      0, fmt::format("From {} to {}: ", comparison.caveats.first, comparison.caveats.second));
+  lead.insert(lead.end(), caveats.begin(), caveats.end());
+  tables.front().lead = std::move(lead);
   return tables;
 }
 

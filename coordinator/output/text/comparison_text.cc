@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "coordinator/output/tables/pair_tables.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/tables/words.h"
 
 namespace hotgrid {
 namespace {
@@ -85,16 +86,53 @@ std::vector<std::string> DescribeCaveats(const Caveats& caveats) {
   if (const auto notice = ConfounderNotice(caveats.first, caveats.second, caveats.confounders)) {
     sentences.push_back(*notice);
   }
-  if (caveats.has_one_job_each) {
-    sentences.emplace_back(
-        "Each cell came from one job, so the difference includes the build and the boot. To tell "
-        "them apart, set \"batch: 1\" and \"order: shuffled\", and measure both again with "
-        "`hotgrid run --restart`.");
+  if (caveats.drift > 1) {
+    sentences.push_back(fmt::format(
+        "The cells did not take turns on one machine, so a time may differ by a factor of {:g} "
+        "through drift alone, and the tests allow for that. For a sharper answer, measure both in "
+        "one `hotgrid run`, or use `hotgrid judge`.",
+        caveats.drift));
   }
   if (caveats.only_one_is_inclusive) {
     sentences.emplace_back("Only one cell has inclusive credit, so the shares differ by that.");
   }
   return sentences;
+}
+
+std::string DescribeMethodChange(const PairSummary::MethodChange& change) {
+  const std::string method = ForReading(change.method);
+  if (change.cost) return fmt::format("the weight of `{}` {}", method, DescribeCost(*change.cost));
+  return fmt::format("the share of `{}` went from {} to {}", method, Percent(change.share_before),
+                     Percent(change.share_after));
+}
+
+std::optional<std::string> DescribeTimeChange(const ScoreComparison& scores) {
+  if (scores.common.empty()) return std::nullopt;
+  // The elapsed time, or where that does not show speed the first score.
+  const auto is_elapsed = [](const auto& one) { return one.before.benchmark.name == kElapsedTime; };
+  const auto elapsed = std::ranges::find_if(scores.common, is_elapsed);
+  const bool is_time = elapsed != scores.common.end();
+  const ScoreComparison::Change& change = is_time ? *elapsed : scores.common.front();
+  const std::string what =
+      is_time ? "the time of a run" : "the score " + change.before.benchmark.name;
+  const analysis::Factor& factor = change.factor;
+  switch (change.direction) {
+    case Direction::kUntested:
+      return fmt::format("Nothing can be said of {}: {}.", what, factor.p.reason());
+    case Direction::kWithinNoise:
+      return fmt::format(
+          "No change is found in {}. These repeats would have found one of {} or more, four times "
+          "out of five.",
+          what, Percent(*factor.detectable - 1));
+    case Direction::kRose:
+    case Direction::kFell:
+      break;
+  }
+  const auto [least, most] =
+      std::minmax({std::abs(factor.interval->low - 1), std::abs(factor.interval->high - 1)});
+  return AsSentence(fmt::format("{} {} ({} to {})", what,
+                                DescribeCost({*factor.value > 1, std::abs(*factor.value - 1)}),
+                                Percent(least), Percent(most)));
 }
 
 std::string DescribeChange(const PairSummary& pair) {
@@ -111,13 +149,7 @@ std::string DescribeChange(const PairSummary& pair) {
   std::vector<std::string> clauses;
   if (pair.total_change)
     clauses.push_back("the weight of a run " + DescribeCost(*pair.total_change));
-  if (const auto& largest = pair.largest_change) {
-    clauses.push_back(
-        largest->cost
-            ? fmt::format("the weight of `{}` {}", largest->method, DescribeCost(*largest->cost))
-            : fmt::format("the share of `{}` went from {} to {}", largest->method,
-                          Percent(largest->share_before), Percent(largest->share_after)));
-  }
+  if (pair.largest_change) clauses.push_back(DescribeMethodChange(*pair.largest_change));
   return Join(clauses, ", and ");
 }
 

@@ -14,6 +14,12 @@ std::string DescribeRankingTest(const ListChanges& changes);
 std::string DescribeTotalChange(const ListChanges& changes);
 std::vector<std::string> DescribeCaveats(const Caveats& caveats);
 
+// Whether the second cell is faster. None if the cells have no time or score in common.
+std::optional<std::string> DescribeTimeChange(const ScoreComparison& scores);
+
+// A clause on one method.
+std::string DescribeMethodChange(const PairSummary::MethodChange& change);
+
 // A clause, for example "the weight of a run fell by 40.0%".
 std::string DescribeChange(const PairSummary& pair);
 

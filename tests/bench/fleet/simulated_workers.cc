@@ -79,6 +79,7 @@ class SimulatedWorker final : public Backend {
     *event.mutable_tests_fixed() = model_.pins.tests();
     context.reporter.Record(event, {});
     for (const uint32_t number : context.job.repeats()) {
+      if (number != context.job.repeats(0)) context.reporter.PassTurn();
       // As a real one, it lets the coordinator take what it has before each JVM.
       context.reporter.SetMeasuring(true);
       context.reporter.SetMeasuring(false);

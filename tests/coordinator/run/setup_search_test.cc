@@ -13,15 +13,15 @@ using ::testing::ElementsAre;
 // On a machine that has the JDKs 17, its default, and 25, and can install the others.
 class SearchingForSetup : public ::testing::Test {
  protected:
-  static Trial NotBuilt(const std::string& cause) {
+  static Tryout NotBuilt(const std::string& cause) {
     return {.phase = "build", .cause = cause, .log = "phase build\n$ mvn"};
   }
 
-  static Trial Hanging() {
+  static Tryout Hanging() {
     return {.phase = "test", .log = "phase build\n$ mvn", .slow_test = "a"};
   }
 
-  static Trial Failing(const std::vector<std::string>& names, uint32_t pass_under_build_tool = 0) {
+  static Tryout Failing(const std::vector<std::string>& names, uint32_t pass_under_build_tool = 0) {
     proto::TestList tests;
     for (const std::string& name : names) tests.add_failed()->set_class_name(name);
     tests.set_pass_under_build_tool(pass_under_build_tool);
@@ -35,17 +35,17 @@ class SearchingForSetup : public ::testing::Test {
   }
 
   // Returns the name of the set-up that is chosen.
-  std::string Search(const std::map<std::string, Trial>& trials, const Trial& otherwise) {
+  std::string Search(const std::map<std::string, Tryout>& tryouts, const Tryout& otherwise) {
     const auto find_jdk = [](const proto::JdkRequest& jdk) -> std::optional<uint32_t> {
       if (jdk.major() == 0) return 17;
       if (jdk.major() != 25 && jdk.install().empty()) return std::nullopt;
       return jdk.major();
     };
-    const auto run_trial = [&](const InitSettings& settings, bool is_patient) {
+    const auto run_tryout = [&](const InitSettings& settings, bool is_patient) {
       const std::string& name = tried.emplace_back(NameOf(settings) + (is_patient ? "!" : ""));
-      return trials.contains(name) ? trials.at(name) : otherwise;
+      return tryouts.contains(name) ? tryouts.at(name) : otherwise;
     };
-    return NameOf(SearchForSetup({}, {find_jdk, run_trial}).settings);
+    return NameOf(SearchForSetup({}, {find_jdk, run_tryout}).settings);
   }
 
   std::vector<std::string> tried;
@@ -76,7 +76,7 @@ TEST_F(SearchingForSetup, EndsWithTheFailureThatAnotherJdkWouldNotMend) {
 }
 
 TEST_F(SearchingForSetup, RunsOnTheOldJdkThatBuildsOnlyIfTheTestsNeedIt) {
-  const Trial too_new = NotBuilt("Source option 6");
+  const Tryout too_new = NotBuilt("Source option 6");
   EXPECT_EQ(Search({{"17/17", too_new}}, Failing({})), "8/17");
   EXPECT_EQ(Search({{"17/17", too_new}}, Failing({"a"})), "8/17");
   EXPECT_EQ(Search({{"17/17", too_new}, {"8/17", Failing({"a"})}}, Failing({})), "8/8");

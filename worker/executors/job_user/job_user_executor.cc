@@ -109,7 +109,8 @@ proto::AttemptEnded JobUserExecutor::RunAttempt(const proto::Job& job, Reporter&
   }
   reporter.SetMeasuring(false);
   std::error_code ignored;
-  fs::remove_all(environment_.work, ignored);
+  // After a stop, another job may have the turn, and these may be its files.
+  if (!stop.stop_requested()) fs::remove_all(environment_.work, ignored);
   return ended;
 }
 
@@ -118,8 +119,9 @@ proto::AttemptEnded JobUserExecutor::RelayEvents(JobUserProcess& process,
   while (true) {
     proto::JobUserReply reply = process.Receive();
     switch (reply.what_case()) {
-      case proto::JobUserReply::kMeasuring: {
-        reporter.SetMeasuring(reply.measuring());
+      case proto::JobUserReply::kMeasuring:
+      case proto::JobUserReply::kPassesTurn: {
+        reply.passes_turn() ? reporter.PassTurn() : reporter.SetMeasuring(reply.measuring());
         proto::JobUserRequest request;
         request.set_proceed(true);
         process.Send(request);

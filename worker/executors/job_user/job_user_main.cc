@@ -30,6 +30,17 @@ class PipeReporter final : public Reporter {
   void SetMeasuring(bool measuring) override {
     proto::JobUserReply reply;
     reply.set_measuring(measuring);
+    SendAndWait(reply);
+  }
+
+  void PassTurn() override {
+    proto::JobUserReply reply;
+    reply.set_passes_turn(true);
+    SendAndWait(reply);
+  }
+
+ private:
+  void SendAndWait(const proto::JobUserReply& reply) {
     try {
       worker_.Send(reply);
       worker_.Receive();
@@ -38,7 +49,6 @@ class PipeReporter final : public Reporter {
     }
   }
 
- private:
   WorkerPipe& worker_;
 };
 
@@ -62,7 +72,8 @@ proto::JobUserReply HandleRequest(WorkerPipe& worker, const std::string& tag,
   }
   PipeReporter reporter(worker);
   *reply.mutable_event()->mutable_ended() = executor.RunAttempt(request.job(), reporter, stop);
-  RemoveTree(environment.archives);
+  // After a stop, another job may have the turn, and these may be its files.
+  if (!stop.stop_requested()) RemoveTree(environment.archives);
   return reply;
 }
 

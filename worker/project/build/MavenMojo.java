@@ -3,6 +3,8 @@ package hotgrid;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.plugin.MojoExecution;
@@ -69,6 +71,13 @@ final class MavenMojo {
     }
     all.putAll(event.getSession().getUserProperties());
     return all;
+  }
+
+  /** The values of a parameter that is a list. */
+  List<String> items(String parameter) throws Exception {
+    List<String> items = new ArrayList<>();
+    for (Xpp3Dom item : childrenOf(parameter)) items.add(valueOf(item));
+    return items;
   }
 
   private Xpp3Dom[] childrenOf(String parameter) {

@@ -14,6 +14,7 @@ import java.util.Set;
 import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.ProjectDependencyGraph;
+import org.apache.maven.model.Resource;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
@@ -48,11 +49,18 @@ public final class MavenSpy extends AbstractEventSpy {
     } else if (event.getType() == ExecutionEvent.Type.MojoStarted) {
       beforeMojo(new MavenMojo(event));
     } else if (event.getType() == ExecutionEvent.Type.MojoSucceeded) {
-      if (isRequestedSuite(new MavenMojo(event))) report.write("done");
+      MavenMojo mojo = new MavenMojo(event);
+      if (isRequestedSuite(mojo)) report.write("done");
+      if (goal.equals("capture")) MavenCompilation.describe(mojo, report);
     } else if (event.getType() == ExecutionEvent.Type.ProjectSucceeded && !goal.equals("run")) {
       MavenProject project = event.getProject();
       report.write("classes", project.getBuild().getOutputDirectory());
       for (String library : project.getCompileClasspathElements()) report.write("library", library);
+      report.write("test-classes", project.getBuild().getTestOutputDirectory());
+      for (String root : project.getTestCompileSourceRoots()) report.write("test-sources", root);
+      for (Resource root : project.getTestResources()) {
+        report.write("test-sources", root.getDirectory());
+      }
     } else if (event.getType() == ExecutionEvent.Type.ProjectFailed && !goal.equals("run")) {
       if (dependsOnModules(event)) report.write("failed-after-modules");
     }

@@ -17,11 +17,25 @@ enum class BuildGoal {
   kPackage,     // Make the jars.
 };
 
+// How the build ran javac on a module's main code.
+struct Compilation {
+  fs::path classes;
+  // The folders of its sources, but for generated ones.
+  std::vector<fs::path> sources;
+  // With the class path.
+  std::vector<std::string> options;
+};
+
 struct BuildResult {
   // The folders of the main classes.
   std::vector<fs::path> main_classes;
   // The libraries that those classes are compiled against.
   std::vector<fs::path> libraries;
+  // Only those that javac alone can repeat.
+  std::vector<Compilation> compilations;
+  // The folders of the tests' sources and resources, and of what the build makes of them.
+  std::vector<fs::path> test_sources;
+  std::vector<fs::path> test_classes;
   std::vector<Suite> suites;
   // The value of `build_tool` that leads to the program which built it.
   proto::Build::Tool choice_of_tool = proto::Build::TOOL_AUTO;

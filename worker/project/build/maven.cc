@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "worker/project/build/MavenCompilation.java.h"
 #include "worker/project/build/MavenModuleSelector.java.h"
 #include "worker/project/build/MavenMojo.java.h"
 #include "worker/project/build/MavenPackagingFilter.java.h"
@@ -194,6 +195,7 @@ class Maven : public BuildTool {
   void AddSpy() {
     const fs::path classes =
         AddExtension("spy", {{"MavenModuleSelector", embedded::kMavenModuleSelectorJava},
+                             {"MavenCompilation", embedded::kMavenCompilationJava},
                              {"MavenMojo", embedded::kMavenMojoJava},
                              {"MavenSpy", embedded::kMavenSpyJava},
                              {"RecordList", embedded::kRecordListJava},

@@ -146,6 +146,14 @@ BuildResult ReadBuildReport(const Workspace& workspace, const fs::path& report,
       built.main_classes.emplace_back(record.at(1));
     } else if (kind == "library") {
       built.libraries.emplace_back(record.at(1));
+    } else if (kind == "test-sources") {
+      built.test_sources.emplace_back(record.at(1));
+    } else if (kind == "test-classes") {
+      built.test_classes.emplace_back(record.at(1));
+    } else if (kind == "compilation") {
+      const std::vector<std::string_view> sources = Split(record.at(2), ':');
+      built.compilations.push_back(
+          {record.at(1), {sources.begin(), sources.end()}, {record.begin() + 3, record.end()}});
     } else if (kind == "warning") {
       workspace.shell.Warn(record.at(1));
     } else if (kind == "jacoco") {

@@ -47,6 +47,8 @@ std::vector<Record> BuildRequestFor(const Launch& launch, const Workspace& works
 // Reads the extension's report, which has these records:
 //
 //   classes FOLDER, library FILE     for BuildResult
+//   test-sources FOLDER, test-classes FOLDER   likewise
+//   compilation CLASSES SOURCES OPTION...      likewise, with ":" between the SOURCES
 //   warning TEXT
 //   jacoco, parallel                 the build uses this feature, and hotgrid does not
 //   suite NAME MODULE-FOLDER         starts a suite, and the records that follow describe it

@@ -27,6 +27,8 @@ struct Launch {
   bool mark_tests = false;
   // Tell them to the counting agent instead, if the launcher can.
   bool counts_calls = false;
+  // End the JVM as soon as a test fails, if the launcher can.
+  bool stops_at_failure = false;
   // If set, the launcher writes the tests' system properties to this file, as "property" records.
   fs::path properties_file = {};
   // An empty folder for this launch. While tests make progress, the modification time of the folder

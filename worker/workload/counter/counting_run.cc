@@ -13,6 +13,8 @@ namespace embedded {
 extern const std::string_view kCounter;
 }
 
+void WriteToolsJar(const fs::path& file) { WriteFile(file, embedded::kCounter); }
+
 CountingRun::CountingRun(const Workspace& workspace, const std::vector<fs::path>& main_classes)
     : workspace_(workspace), folder_(workspace.scratch / "counter") {
   std::vector<Record> request;
@@ -22,7 +24,7 @@ CountingRun::CountingRun(const Workspace& workspace, const std::vector<fs::path>
   if (request.empty()) {
     for (const std::string& name : ListClasses(main_classes)) request.push_back({"class", name});
   }
-  WriteFile(folder_ / "counter.jar", embedded::kCounter);
+  WriteToolsJar(folder_ / "counter.jar");
   WriteRecords(folder_ / "request", request);
 }
 

@@ -8,6 +8,9 @@
 
 namespace hotgrid {
 
+// Writes the jar that has the counting agent and ClassDigests.java.
+void WriteToolsJar(const fs::path& file);
+
 // Counts the calls in one run of a workload, which may have several processes.
 class CountingRun {
  public:

@@ -31,6 +31,7 @@
         <configuration>
           <includes>
             <include>workload/counter/*.java</include>
+            <include>trial/*.java</include>
             <include>project/java/*.java</include>
           </includes>
           <compilerArgs>

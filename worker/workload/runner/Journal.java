@@ -2,6 +2,8 @@ package hotgrid;
 
 /** Writes the progress of the tests for the worker, unbuffered. journal.h lists the records. */
 final class Journal {
+  boolean stopsAtFailure;
+
   private final Records records;
   private final Marker marker;
   private final String nameSuffix;
@@ -72,6 +74,9 @@ final class Journal {
   void failed(TestId test, Throwable cause) {
     write("failed", test, "");
     System.err.println(test.className + "." + test.method + " failed: " + cause);
+    if (!stopsAtFailure) return;
+    done();
+    Runtime.getRuntime().halt(0);
   }
 
   void skipped(TestId test, String reason) {

@@ -40,6 +40,7 @@ public final class Main extends Thread {
       journal = new Journal(records, (Marker) Framework.create(mark.get(0)), mark.get(1));
     }
 
+    journal.stopsAtFailure = plan.values("failure").contains("stop");
     Framework framework = (Framework) Framework.create(plan.values("framework").get(0));
     framework.plan = plan;
     framework.journal = journal;

@@ -77,6 +77,7 @@ std::vector<Record> PlanOf(const Launch& launch, const std::string& marker) {
   plan.push_back({"framework", "hotgrid." + suite.framework});
   if (launch.counts_calls) plan.push_back({"mark", "hotgrid.CountingMarker", suite.NameSuffix()});
   if (launch.mark_tests) plan.push_back({"mark", "hotgrid." + marker, suite.NameSuffix()});
+  if (launch.stops_at_failure) plan.push_back({"failure", "stop"});
   for (const std::string& candidate : suite.candidates) {
     if (std::ranges::count(launch.avoid, candidate, &TestId::root) > 0) continue;
     plan.push_back({"candidate", candidate});

@@ -1,4 +1,4 @@
-#include "coordinator/run/trial.h"
+#include "coordinator/run/tryout.h"
 
 #include "common/digest.h"
 #include "common/job_kind.h"
@@ -7,13 +7,13 @@
 namespace hotgrid {
 namespace {
 
-proto::Job TrialJob(const Matrix& matrix, const ResolvedSource& source) {
+proto::Job TryoutJob(const Matrix& matrix, const ResolvedSource& source) {
   const Cell& cell = matrix.cells.front();
   proto::Job job;
   SetKind(job, JobKind::kPilot);
   job.set_id(RandomId());
   job.set_cell(cell.name.Text());
-  // A key of its own, so that it gets no earlier trial's tests.
+  // A key of its own, so that it gets no earlier tryout's tests.
   job.set_cell_key(UnixMillisNow());
   job.add_repeats(1);
   job.set_forks(1);
@@ -24,57 +24,60 @@ proto::Job TrialJob(const Matrix& matrix, const ResolvedSource& source) {
   return job;
 }
 
-class TrialRecorder {
+class TryoutRecorder {
  public:
   void Add(const proto::Event& event) {
     const Duration since_start(event.unix_ms() - start_unix_ms_);
     switch (event.what_case()) {
       case proto::Event::kPhase:
-        trial_.phase = event.phase().name();
-        trial_.time_of_setup = since_start;
+        tryout_.phase = event.phase().name();
+        tryout_.time_of_setup = since_start;
         return;
       case proto::Event::kTestsFixed:
-        trial_.tests = event.tests_fixed();
+        tryout_.tests = event.tests_fixed();
         return;
       case proto::Event::kRepeat:
-        trial_.run = event.repeat();
-        trial_.time_of_run = since_start - trial_.time_of_setup;
+        tryout_.run = event.repeat();
+        tryout_.time_of_run = since_start - tryout_.time_of_setup;
         return;
       case proto::Event::kWarning:
-        return trial_.warnings.push_back(event.warning());
+        return tryout_.warnings.push_back(event.warning());
       case proto::Event::kSlowTest:
-        trial_.slow_test = event.slow_test().name();
+        tryout_.slow_test = event.slow_test().name();
         slow_test_unix_ms_ = event.unix_ms() - static_cast<int64_t>(event.slow_test().running_ms());
         return;
       case proto::Event::kEnded:
-        trial_.log = event.ended().log();
+        tryout_.log = event.ended().log();
         if (event.ended().outcome() == proto::AttemptEnded::OUTCOME_WITHDRAWN) return;
-        trial_.cause = event.ended().cause();
-        return trial_.slow_test.clear();
+        tryout_.cause = event.ended().cause();
+        return tryout_.slow_test.clear();
       case proto::Event::kCalls:
+      case proto::Event::kScreening:
+      case proto::Event::kTurn:
+      case proto::Event::kExcusedTest:
       case proto::Event::WHAT_NOT_SET:
         return;
     }
   }
 
-  const Trial& Now() {
-    trial_.time_of_slow_test =
-        Duration(trial_.slow_test.empty() ? 0 : UnixMillisNow() - slow_test_unix_ms_);
-    return trial_;
+  const Tryout& Now() {
+    tryout_.time_of_slow_test =
+        Duration(tryout_.slow_test.empty() ? 0 : UnixMillisNow() - slow_test_unix_ms_);
+    return tryout_;
   }
 
  private:
-  Trial trial_;
+  Tryout tryout_;
   int64_t start_unix_ms_ = UnixMillisNow();
   int64_t slow_test_unix_ms_ = 0;
 };
 
 }  // namespace
 
-Trial RunTrial(WorkerClient& worker, const Matrix& matrix, const ResolvedSource& source,
-               const TrialObserver& observe) {
-  const proto::Job job = TrialJob(matrix, source);
-  TrialRecorder recorder;
+Tryout RunTryout(WorkerClient& worker, const Matrix& matrix, const ResolvedSource& source,
+                 const TryoutObserver& observe) {
+  const proto::Job job = TryoutJob(matrix, source);
+  TryoutRecorder recorder;
   worker.Submit(job, source.archive);
   worker.Resume();
   for (bool is_given_up = false;;) {

@@ -8,17 +8,17 @@
 #include "coordinator/fleet/worker_client.h"
 #include "coordinator/run/sources.h"
 
-// A trial builds a project, runs its tests, and profiles them once, without a store.
+// A tryout builds a project, runs its tests, and profiles them once, without a store.
 
 namespace hotgrid {
 
-struct Trial {
+struct Tryout {
   // The latest phase.
   std::string phase = {};
   // Why it ended early. Empty if it did not, or was given up.
   std::string cause = {};
   std::string log = {};
-  // The test that has run for long and has not ended. The trial was given up if this stays set.
+  // The test that has run for long and has not ended. The tryout was given up if this stays set.
   std::string slow_test = {};
   Duration time_of_slow_test = {};
   std::vector<std::string> warnings = {};
@@ -30,11 +30,11 @@ struct Trial {
   Duration time_of_run = {};
 };
 
-// Is told of the trial after each change, and about every second. Returns false to give it up.
-using TrialObserver = std::function<bool(const Trial&)>;
+// Is told of the tryout after each change, and about every second. Returns false to give it up.
+using TryoutObserver = std::function<bool(const Tryout&)>;
 
 // Tries the matrix's first cell.
-Trial RunTrial(WorkerClient& worker, const Matrix& matrix, const ResolvedSource& source,
-               const TrialObserver& observe);
+Tryout RunTryout(WorkerClient& worker, const Matrix& matrix, const ResolvedSource& source,
+                 const TryoutObserver& observe);
 
 }  // namespace hotgrid

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Words and names as people read them.
+
+namespace hotgrid {
+
+// Adds a capital letter and a full stop.
+std::string AsSentence(std::string clause);
+
+// For example "a, b and c". With more than `most` names, "a, b and 3 more".
+std::string ListInWords(std::vector<std::string> names, size_t most);
+
+// A method's label with its parameters as Java has them: "add(Iterable<? extends Product>, int)".
+// Stores and files keep Gin's spelling, which has no spaces.
+std::string ForReading(std::string_view label);
+
+}  // namespace hotgrid

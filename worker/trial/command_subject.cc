@@ -1,0 +1,133 @@
+#include "worker/trial/command_subject.h"
+
+#include <algorithm>
+
+#include "common/profile/labels.h"
+#include "common/snapshot.h"
+#include "common/workload_kind.h"
+#include "worker/trial/checkouts.h"
+#include "worker/trial/score_cost.h"
+#include "worker/workload/deadline.h"
+#include "worker/workload/program_code.h"
+#include "worker/workload/workload.h"
+
+namespace hotgrid {
+namespace {
+
+// For each file of a checkout, a text that changes when it does.
+using SourceFiles = std::map<std::string, std::string>;
+
+SourceFiles SourceFilesOf(const fs::path& checkout) {
+  const auto is_git = [](const fs::path& path, const fs::path&) {
+    return path.filename() == ".git";
+  };
+  return TakeSnapshot(checkout, is_git, std::nullopt).files;
+}
+
+class CommandSubject final : public Subject {
+ public:
+  explicit CommandSubject(const LotContext& context)
+      : context_(context),
+        own_(CheckOutBaseline(context, "command")),
+        sources_(SourceFilesOf(workspace_.checkout)) {
+    context.enter_phase("build");
+    baseline_ = BuildWorkload(workspace_);
+    libraries_ = baseline_->Dependencies();
+    context.enter_phase("test");
+    const Duration limit = HangLimitFor(Run(nullptr).seconds);
+    proto::Timeouts& timeouts = *own_->job.mutable_timeouts();
+    timeouts.set_repeat_ms(std::min<uint64_t>(timeouts.repeat_ms(), limit.count()));
+  }
+
+  VersionBuild Build(const proto::Lot::Candidate& candidate, const fs::path& storage) override {
+    baseline_->files().SetOverlay(nullptr);
+    baseline_->files().Restore();
+    VersionBuild version{Overlay(storage)};
+    WithVersionInPlace(workspace_, candidate, context_.archives,
+                       [&](const Workspace& workspace, const fs::path& baseline) {
+                         BuildInPlace(workspace, baseline, version);
+                       });
+    return version;
+  }
+
+  void Check(const VersionBuild& version, proto::Screening& screening) override {
+    Time(&version);
+    if (!screening.changed_methods().empty()) return;
+    const Profile changed =
+        Labeller({.project = ClassifyCode(FindCodeFiles(workspace_.checkout), {}).own})
+            .Label({.methods = version.difference.methods});
+    for (const Method& method : changed.methods) screening.add_changed_methods(method.label);
+  }
+
+  RunCost Time(const VersionBuild* version) override {
+    try {
+      return Run(version);
+    } catch (const Error& error) {
+      if (version == nullptr) throw;
+      const bool hangs = dynamic_cast<const RepeatTimeout*>(&error) != nullptr;
+      const std::string cause = hangs
+                                    ? "it hangs, and was cut off after " +
+                                          FormatDuration(Duration(own_->job.timeouts().repeat_ms()))
+                                    : error.what();
+      // If the baseline fails too, the machine or the command is at fault.
+      Run(nullptr);
+      throw BrokenVersion(cause);
+    }
+  }
+
+ private:
+  void BuildInPlace(const Workspace& workspace, const fs::path& baseline,
+                    VersionBuild& version) const {
+    const SourceFiles sources = SourceFilesOf(workspace.checkout);
+    const std::string libraries = BuildWorkload(workspace)->Dependencies();
+    std::set<fs::path> compiled;
+    for (const auto& [file, time] : FindCodeFiles(workspace.checkout)) {
+      if (file.extension() == ".class") compiled.insert(file.stem().concat(".java"));
+    }
+    // The build's other files are its notes, or are made from the sources.
+    const auto counts = [&](const fs::path& name) {
+      if (name.extension() == ".class" || name.extension() == ".jar") return true;
+      const auto before = sources_.find(name);
+      const auto after = sources.find(name);
+      if (before == sources_.end() || after == sources.end()) {
+        return before != sources_.end() || after != sources.end();
+      }
+      return *before != *after && !compiled.contains(name.filename());
+    };
+
+    std::vector<FilePair> pairs;
+    for (const fs::path& name : DifferingFiles(baseline, workspace.checkout)) {
+      version.files.Add(name, workspace.checkout / name);
+      if (counts(name)) pairs.push_back({name, baseline / name, workspace.checkout / name});
+    }
+    version.difference = CompareBuilds(workspace_, pairs);
+    if (libraries != libraries_) version.difference.files[""] = libraries;
+  }
+
+  RunCost Run(const VersionBuild* version) {
+    baseline_->files().SetOverlay(version != nullptr ? &version->files : nullptr);
+    const Measurement run =
+        workspace_.shell.RunWithoutSuspension("a run", [&] { return baseline_->Measure({}); });
+    const proto::Rule::Cost& cost = own_->job.lot().rule().cost();
+    if (cost.measure() == proto::Rule::MEASURE_CPU) return {run.cpu_seconds, run.seconds};
+    const bool by_score =
+        cost.measure() == proto::Rule::MEASURE_SCORE ||
+        !RunTimeShowsSpeed(WorkloadKindOf(own_->job.recipe().project().workload()));
+    return {by_score ? CostOfScores(run.scores, cost) : run.seconds, run.seconds};
+  }
+
+  const LotContext& context_;
+  std::unique_ptr<OwnWorkspace> own_;
+  const Workspace& workspace_ = own_->workspace;
+  SourceFiles sources_;
+  std::unique_ptr<Workload> baseline_;
+  std::string libraries_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> BuildCommandSubject(const LotContext& context) {
+  return std::make_unique<CommandSubject>(context);
+}
+
+}  // namespace hotgrid

@@ -1,0 +1,108 @@
+#include "worker/trial/screening.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common/digest.h"
+#include "common/workload_kind.h"
+#include "worker/trial/test_subject.h"
+#include "worker/workload/unprofiled_run.h"
+
+namespace hotgrid {
+namespace {
+
+class Screener {
+ public:
+  // A command is no proof that a version is right, so the build's tests check it too.
+  explicit Screener(const LotContext& context) : workspace_(context.workspace) {
+    std::unique_ptr<Subject> measured = BuildSubject(context);
+    const proto::Project& project = workspace_.job.recipe().project();
+    if (!HasTests(WorkloadKindOf(project.workload())) && project.build().command().empty()) {
+      try {
+        subjects_.push_back(BuildTestSubject(context));
+      } catch (const NoTests& error) {
+        workspace_.shell.Note(error.what());
+      }
+    }
+    subjects_.push_back(std::move(measured));
+  }
+
+  proto::Screening Screen(const proto::Lot::Candidate& candidate) {
+    workspace_.shell.Note("screening " + candidate.name());
+    proto::Screening screening;
+    try {
+      screening = BuildAndCheck(candidate);
+    } catch (const BrokenVersion& broken) {
+      screening = Broken(broken);
+    }
+    screening.set_candidate(candidate.number());
+    RemoveTree(storage_);
+    return screening;
+  }
+
+ private:
+  static proto::Screening Broken(const BrokenVersion& broken) {
+    proto::Screening screening;
+    screening.set_outcome(proto::Screening::OUTCOME_BROKEN);
+    screening.set_detail(broken.what());
+    return screening;
+  }
+
+  proto::Screening BuildAndCheck(const proto::Lot::Candidate& candidate) {
+    std::vector<VersionBuild> builds;
+    std::string code;
+    for (const std::unique_ptr<Subject>& subject : subjects_) {
+      builds.push_back(subject->Build(candidate, storage_ / std::to_string(builds.size())));
+      code += builds.back().difference.Digest();
+    }
+
+    proto::Screening screening;
+    if (code.empty()) {
+      screening.set_outcome(proto::Screening::OUTCOME_IDENTICAL);
+    } else {
+      const auto [known, is_new] = checked_.try_emplace(DigestOf(code));
+      if (is_new) known->second = Check(builds, known->first);
+      screening = known->second;
+    }
+    if (screening.detail().empty() && std::ranges::any_of(builds, &VersionBuild::changes_tests)) {
+      screening.set_detail("its changes to the tests were not used");
+    }
+    return screening;
+  }
+
+  proto::Screening Check(const std::vector<VersionBuild>& builds, const std::string& code) {
+    proto::Screening screening;
+    screening.set_code(code);
+    try {
+      for (size_t i = 0; i < builds.size(); ++i) subjects_[i]->Check(builds[i], screening);
+    } catch (const BrokenVersion& broken) {
+      return Broken(broken);
+    }
+    return screening;
+  }
+
+  const Workspace& workspace_;
+  fs::path storage_ = workspace_.scratch / "candidate";
+  // The cheapest check comes first.
+  std::vector<std::unique_ptr<Subject>> subjects_;
+  // By Screening.code, so that equal builds are tested once.
+  std::map<std::string, proto::Screening> checked_;
+};
+
+}  // namespace
+
+void ScreenLot(const LotContext& context) {
+  const proto::Job& job = context.workspace.job;
+  // An earlier attempt may have failed after its last result.
+  if (job.repeats().empty()) return;
+  Screener screener(context);
+  context.enter_phase("screen");
+  for (const proto::Lot::Candidate& candidate : job.lot().candidates()) {
+    if (std::ranges::count(job.repeats(), candidate.number()) == 0) continue;
+    proto::Event event;
+    *event.mutable_screening() = screener.Screen(candidate);
+    context.record(std::move(event));
+  }
+}
+
+}  // namespace hotgrid

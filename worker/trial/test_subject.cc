@@ -1,0 +1,193 @@
+#include "worker/trial/test_subject.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "common/snapshot.h"
+#include "common/text.h"
+#include "common/workload_kind.h"
+#include "worker/trial/checkouts.h"
+#include "worker/trial/covering_tests.h"
+#include "worker/trial/recompiler.h"
+#include "worker/trial/test_checks.h"
+
+namespace hotgrid {
+namespace {
+
+// Relative to the checkout.
+using Names = std::set<fs::path>;
+
+bool IsInAny(const fs::path& name, const Names& folders) {
+  return std::ranges::any_of(folders, [&](const fs::path& it) { return IsWithin(name, it); });
+}
+
+class TestSubject final : public Subject {
+ public:
+  explicit TestSubject(const LotContext& context)
+      : context_(context),
+        own_(CheckOutBaseline(context, "tests")),
+        baseline_(BuildBaseline()),
+        libraries_(baseline_->Dependencies()),
+        checks_(*baseline_, PinTests(), std::bind_front(&TestSubject::ReportExcused, this)),
+        reference_(checks_.RunAll(nullptr)) {
+    // The longest that the baseline goes without ending a test.
+    const std::vector<double>& tests = reference_.test_seconds;
+    const double outside = reference_.seconds - std::reduce(tests.begin(), tests.end());
+    const Duration limit = HangLimitFor(outside + (tests.empty() ? 0 : std::ranges::max(tests)));
+    // Counting is slow, so it comes before the limit.
+    if (context.workspace.job.kind() == proto::Job::KIND_SCREEN) {
+      covering_.emplace(*baseline_, checks_, reference_.test_seconds);
+    }
+    proto::Timeouts& timeouts = *own_->job.mutable_timeouts();
+    timeouts.set_test_ms(std::min<uint64_t>(timeouts.test_ms(), limit.count()));
+  }
+
+  VersionBuild Build(const proto::Lot::Candidate& candidate, const fs::path& storage) override {
+    baseline_->files().Restore();
+    if (std::optional<VersionBuild> version = recompiler_.TryBuild(candidate, storage)) {
+      return std::move(*version);
+    }
+    workspace_.shell.Note(candidate.name() + " gets a clean build");
+    VersionBuild version{Overlay(storage)};
+    WithVersionInPlace(workspace_, candidate, context_.archives,
+                       [&](const Workspace& workspace, const fs::path& baseline) {
+                         const auto built = BuildTestWorkload(workspace, TestMarkKind::kNone);
+                         TakeCode(*built, baseline, version);
+                         version.suites = WithLibrariesOf(*built);
+                         RequireAllTests(*built);
+                       });
+    return version;
+  }
+
+  void Check(const VersionBuild& version, proto::Screening& screening) override {
+    const Profile changed = baseline_->labeller().Label({.methods = version.difference.methods});
+    std::set<std::string> labels;
+    for (const Method& method : changed.methods) labels.insert(method.label);
+    const TestChecks::Selection covering = covering_.value().Of(labels);
+    checks_.RunUntilFailure(version, covering);
+    checks_.RunAll(&version);
+
+    screening.set_tests(checks_.tests().size());
+    screening.mutable_covering_tests()->Assign(covering.begin(), covering.end());
+    screening.mutable_changed_methods()->Assign(labels.begin(), labels.end());
+  }
+
+  RunCost Time(const VersionBuild* version) override { return checks_.RunAll(version); }
+
+ private:
+  std::unique_ptr<TestWorkload> BuildBaseline() {
+    proto::Workload& workload = *own_->job.mutable_recipe()->mutable_project()->mutable_workload();
+    if (!HasTests(WorkloadKindOf(workload))) workload.Clear();
+    context_.enter_phase("build");
+    return BuildTestWorkload(workspace_, TestMarkKind::kClock);
+  }
+
+  proto::TestList PinTests() {
+    context_.enter_phase("test");
+    if (own_->job.pins().has_tests()) return own_->job.pins().tests();
+    proto::Event event;
+    *event.mutable_tests_fixed() = workspace_.shell.RunWithoutSuspension(
+        "the unprofiled run", [&] { return baseline_->SelectTests(); });
+    context_.record(event);
+    return event.tests_fixed();
+  }
+
+  void ReportExcused(const std::string& test) const {
+    proto::Event event;
+    event.set_excused_test(test);
+    context_.record(event);
+  }
+
+  void AddNames(const std::vector<fs::path>& paths, Names& names) const {
+    for (const fs::path& path : paths) {
+      // A build may take the tests' resources from all of a module, which is more than its tests.
+      if (fs::exists(path / "pom.xml")) continue;
+      if (const std::optional<fs::path> name = NameInCheckout(workspace_, path))
+        names.insert(*name);
+    }
+  }
+
+  // Takes what is on the version's class path. `baseline` has the baseline's files.
+  void TakeCode(const TestWorkload& built, const fs::path& baseline, VersionBuild& version) const {
+    Names code;
+    Names test_sources;
+    Names test_classes;
+    for (const BuildResult* build : {&baseline_->build(), &built.build()}) {
+      for (const Suite& suite : build->suites) AddNames(suite.Libraries(), code);
+      AddNames(build->test_sources, test_sources);
+      AddNames(build->test_classes, test_classes);
+    }
+    const Names differing = DifferingFiles(baseline, workspace_.checkout);
+    version.changes_tests = std::ranges::any_of(
+        differing, [&](const fs::path& name) { return IsInAny(name, test_sources); });
+
+    // A build tool that launches the tests would compile the baseline's sources again.
+    const bool takes_sources = &built.harness().launcher == &built.harness().build_tool;
+    std::vector<FilePair> pairs;
+    for (const fs::path& name : differing) {
+      const fs::path file = workspace_.checkout / name;
+      if (IsInAny(name, test_classes)) {
+        // The same tests have other classes if they inline a constant that has changed.
+        if (!version.changes_tests) version.files.Add(name, file);
+      } else if (IsInAny(name, code)) {
+        version.files.Add(name, file);
+        pairs.push_back({name, baseline / name, file});
+      } else if (takes_sources && !IsInAny(name, test_sources)) {
+        version.files.Add(name, file);
+      }
+    }
+    version.difference = CompareBuilds(workspace_, pairs);
+    if (built.Dependencies() != libraries_) version.difference.files[""] = built.Dependencies();
+  }
+
+  // Throws BrokenVersion if the version's own build would not run a test of the baseline.
+  void RequireAllTests(const TestWorkload& built) const {
+    const std::vector<SuiteResults> listed = ListTests(built.harness());
+    for (const TestChecks::Test& test : checks_.tests()) {
+      const Suite& suite = baseline_->build().suites[test.suite];
+      const auto has_it = [&](const SuiteResults& results) {
+        return IsSameSuite(results.suite, suite) && !results.left_out.contains(test.id) &&
+               (results.unlisted_roots.contains(test.id.root) ||
+                std::ranges::count(results.tests, test.id) > 0);
+      };
+      if (std::ranges::none_of(listed, has_it)) {
+        throw BrokenVersion(test.name + " is gone or disabled");
+      }
+    }
+  }
+
+  static bool IsSameSuite(const Suite& a, const Suite& b) {
+    return a.module == b.module && a.index == b.index;
+  }
+
+  std::vector<Suite> WithLibrariesOf(const TestWorkload& built) const {
+    std::vector<Suite> suites = baseline_->build().suites;
+    for (Suite& suite : suites) {
+      for (const Suite& own : built.build().suites) {
+        if (!IsSameSuite(own, suite)) continue;
+        suite.class_path = own.class_path;
+        suite.module_path = own.module_path;
+      }
+    }
+    return suites;
+  }
+
+  const LotContext& context_;
+  std::unique_ptr<OwnWorkspace> own_;
+  const Workspace& workspace_ = own_->workspace;
+  std::unique_ptr<TestWorkload> baseline_;
+  std::string libraries_;
+  Recompiler recompiler_{workspace_, *baseline_};
+  TestChecks checks_;
+  RunCost reference_;
+  // Only for screening.
+  std::optional<CoveringTests> covering_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subject> BuildTestSubject(const LotContext& context) {
+  return std::make_unique<TestSubject>(context);
+}
+
+}  // namespace hotgrid
