@@ -5,6 +5,8 @@ option(HOTGRID_WERROR "Treat warnings as errors" OFF)
 option(HOTGRID_TESTS "Configure the tests" ON)
 option(HOTGRID_UNITY "Compile a target's files ten at a time, which is three times quicker" ON)
 
+set(HOTGRID_TOOLCHAIN "" CACHE PATH "The folder of scripts/toolchain, if the libraries are from there")
+
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/AsyncProfiler.cmake)

@@ -1,5 +1,5 @@
 ---
-# Copy this file next to the package and the folder that `hotgrid certs` made.
+# Copy this file next to the tarball and the folder that `hotgrid certs` made.
 hotgrid_workers:
   hosts:
     # A host has the NAME that it was given in `hotgrid certs certs --worker NAME=HOST`.
@@ -8,10 +8,10 @@ hotgrid_workers:
     lab2:
       ansible_host: lab2.example.org
   vars:
-    hotgrid_worker_deb: "{{ inventory_dir }}/hotgrid_0.2.0_amd64.deb"
+    hotgrid_worker_tarball: "{{ inventory_dir }}/hotgrid-0.2.0-linux-x86_64.tar.gz"
     hotgrid_worker_certs: "{{ inventory_dir }}/certs"
     hotgrid_worker_quiet: true
-    # Debian's JDK and Maven come by default. These come on top.
+    # The system's JDK and Maven come by default. These come on top.
     hotgrid_worker_micromamba: /usr/local/bin/micromamba
     hotgrid_worker_tools:
       - {kind: jdk, conda: "8"}

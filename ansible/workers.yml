@@ -1,5 +1,5 @@
 ---
-- name: Turn Debian machines into hotgrid workers
+- name: Turn machines into hotgrid workers
   hosts: hotgrid_workers
   become: true
   gather_facts: false

@@ -1,17 +1,27 @@
-# Every library comes from the distribution; scripts/build names the packages. Only those of the
+# scripts/build and scripts/toolchain name the packages that have these libraries. Only those of the
 # report's page come from npm, as package-lock.json pins them, and async-profiler through Maven.
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-find_package(Boost REQUIRED)
+find_package(Boost CONFIG QUIET)
+if(NOT Boost_FOUND)
+  # conda-forge has the headers without the files for CMake.
+  find_path(BOOST_HEADERS boost/version.hpp REQUIRED)
+  add_library(Boost::boost INTERFACE IMPORTED)
+  target_include_directories(Boost::boost INTERFACE ${BOOST_HEADERS})
+endif()
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
-find_package(Protobuf REQUIRED)
+# Debian's has no files for CMake, and a later one needs those for its use of Abseil.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)

@@ -37,7 +37,10 @@ endif()
 
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fuse-ld=mold HAVE_MOLD)
-if(HAVE_MOLD)
+if(HOTGRID_TOOLCHAIN)
+  # Its libraries need its own C++ library, which is newer than the compiler's.
+  add_link_options(-L${HOTGRID_TOOLCHAIN}/lib LINKER:-rpath-link,${HOTGRID_TOOLCHAIN}/lib)
+elseif(HAVE_MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
 add_link_options(-Wl,--as-needed)

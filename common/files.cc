@@ -1,6 +1,7 @@
 #include "common/files.h"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -98,7 +99,7 @@ void WriteFile(const fs::path& path, std::string_view content) {
 DurableFile::DurableFile(fs::path path) : path_(std::move(path)) {
   path_ = fs::absolute(path_);
   CreateFoldersDurably(path_.parent_path());
-  unfinished_ = fmt::format("{}.{}{}", path_.native(), gettid(), kUnfinishedSuffix);
+  unfinished_ = fmt::format("{}.{}{}", path_.native(), syscall(SYS_gettid), kUnfinishedSuffix);
   MarkUnfinished(unfinished_);
   file_ = Open(unfinished_, O_WRONLY | O_CREAT | O_TRUNC);
 }

@@ -1,8 +1,9 @@
 #include "common/process.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -57,43 +58,90 @@ std::vector<char*> Pointers(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+// All that a new process needs between its start and its exec.
+struct SpawnRequest {
+  const char* program;
+  char* const* args;
+  char* const* environment;
+  // Null: ours.
+  const char* folder;
+  std::array<int, 3> streams;
+};
+
+// Other threads may be anywhere, so this and StartProgram make only system calls.
+void CloseDescriptorsFrom(int first) {
+  const int folder = open("/proc/self/fd", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  alignas(dirent64) std::array<char, 2048> entries;
+  for (long size = 0;
+       (size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) > 0;) {
+    for (long at = 0; at < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + at);
+      const int descriptor = ParseNumber<int>(entry->d_name).value_or(0);
+      if (descriptor >= first) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+      at += entry->d_reclen;
+    }
+  }
+}
+
+// Returns only if it fails, with the cause.
+int StartProgram(const SpawnRequest& request) {
+  bool is_ready = setsid() >= 0 && (request.folder == nullptr || chdir(request.folder) == 0);
+  for (int target = 0; const int stream : request.streams) {
+    const int source = stream < 0 ? open("/dev/null", O_RDWR) : stream;
+    is_ready = is_ready && dup2(source, target) >= 0 && fcntl(target++, F_SETFD, 0) == 0;
+  }
+  CloseDescriptorsFrom(static_cast<int>(request.streams.size()));
+  // The C library's own functions skip two signals.
+  constexpr std::array<uint64_t, 4> kZeros = {};
+  for (int signal = 1; signal < NSIG; ++signal) {
+    syscall(SYS_rt_sigaction, signal, kZeros.data(), nullptr, sizeof(uint64_t));
+  }
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, kZeros.data(), nullptr, sizeof(uint64_t));
+  if (is_ready) execve(request.program, request.args, request.environment);
+  return errno;
+}
+
+// As posix_spawn, which before glibc 2.34 can neither change the folder nor close all descriptors.
 pid_t Spawn(const Command& command, Child::Streams streams) {
   const std::string program = Program(command);
   const std::vector<std::string> environment = Environment(command);
+  const std::vector<char*> args = Pointers(command.args);
+  const std::vector<char*> variables = Pointers(environment);
+  const SpawnRequest request{program.c_str(),
+                             args.data(),
+                             variables.data(),
+                             command.folder.empty() ? nullptr : command.folder.c_str(),
+                             {streams.in, streams.out, streams.err}};
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  int target = 0;
-  for (const int source : {streams.in, streams.out, streams.err}) {
-    if (source < 0) {
-      posix_spawn_file_actions_addopen(&actions, target++, "/dev/null", O_RDWR, 0);
-    } else {
-      posix_spawn_file_actions_adddup2(&actions, source, target++);
-    }
+  Pipe failure = MakePipe();
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t pid = fork();
+  if (pid == 0) {
+    const int cause = StartProgram(request);
+    _exit(write(failure.write.get(), &cause, sizeof cause) < 0 ? 2 : 1);
   }
-  posix_spawn_file_actions_addclosefrom_np(&actions, target);
-  if (!command.folder.empty()) {
-    posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-  }
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, program.c_str(), &actions, &attributes,
-                                Pointers(command.args).data(), Pointers(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  int error = pid < 0 ? errno : 0;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  // A successful exec closes the pipe with nothing in it.
+  failure.write = Descriptor();
+  while (read(failure.read.get(), &error, sizeof error) < 0 && errno == EINTR) continue;
+  if (error == 0) return pid;
+  if (pid > 0) waitpid(pid, nullptr, 0);
   if (error == EAGAIN || error == ENOMEM) throw SystemError("run", program, error);
-  if (error != 0) throw InputError("{}", SystemError("run", program, error).what());
-  return pid;
+  throw InputError("{}", SystemError("run", program, error).what());
+}
+
+// As in "SEGV". Empty for a signal that seldom ends a process.
+std::string_view NameOfSignal(int signal) {
+  static const std::map<int, std::string_view> names = {
+      {SIGHUP, "HUP"},   {SIGINT, "INT"},   {SIGQUIT, "QUIT"}, {SIGILL, "ILL"},   {SIGTRAP, "TRAP"},
+      {SIGABRT, "ABRT"}, {SIGBUS, "BUS"},   {SIGFPE, "FPE"},   {SIGKILL, "KILL"}, {SIGSEGV, "SEGV"},
+      {SIGPIPE, "PIPE"}, {SIGTERM, "TERM"}, {SIGXCPU, "XCPU"}, {SIGXFSZ, "XFSZ"}, {SIGSYS, "SYS"}};
+  const auto name = names.find(signal);
+  return name == names.end() ? "" : name->second;
 }
 
 double Seconds(timeval time) {
@@ -153,30 +201,36 @@ std::string Exit::Describe() const {
     return "timed out after " + FormatDuration(Duration(static_cast<int64_t>(seconds * 1000)));
   }
   if (signal == 0) return fmt::format("exited with status {}", status);
-  const char* name = sigabbrev_np(signal);
-  return name == nullptr ? fmt::format("was killed by signal {}", signal)
-                         : fmt::format("was killed by SIG{}", name);
+  const std::string_view name = NameOfSignal(signal);
+  return name.empty() ? fmt::format("was killed by signal {}", signal)
+                      : fmt::format("was killed by SIG{}", name);
 }
 
-Child::Child(const Command& command, Streams streams) : started_(Clock::now()) {
+Child::Child(const Command& command, Streams streams) : ended_(eventfd(0, EFD_CLOEXEC)) {
+  if (!ended_.is_open()) throw SystemError("watch", command.args.at(0));
   {
     const MutexLock lock(owned_mutex);
     pid_ = Spawn(command, streams);
     owned.insert(pid_);
   }
-  pidfd_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)));
-  if (!pidfd_.is_open()) {
-    const int error = errno;
-    End();
-    throw SystemError("watch a process (this needs Linux 5.3) of", command.args[0], error);
-  }
+  started_ = Clock::now();
+  // A pidfd would do without the thread, but Red Hat 8's kernel may lack those.
+  watcher_ = std::thread([this] {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    siginfo_t info{};
+    while (waitid(P_PID, pid_, &info, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
+    stopped_ = Clock::now();
+    eventfd_write(ended_.get(), 1);
+  });
 }
 
 Child::~Child() { End(); }
 
 bool Child::EndsWithin(Duration timeout) const {
   const Clock::time_point deadline = Clock::now() + timeout;
-  pollfd ended{.fd = pidfd_.get(), .events = POLLIN};
+  pollfd ended{.fd = ended_.get(), .events = POLLIN};
   while (poll(&ended, 1, PollTimeout(deadline)) < 0 && errno == EINTR) continue;
   return ended.revents != 0;
 }
@@ -185,12 +239,13 @@ Exit Child::End() {
   if (exit_) return *exit_;
   // The id cannot be reused until the process is reaped.
   kill(-pid_, SIGKILL);
+  watcher_.join();
   int status = 0;
   rusage usage{};
   while (wait4(pid_, &status, 0, &usage) < 0 && errno == EINTR) continue;
   exit_ = Exit{.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-               .seconds = std::chrono::duration<double>(Clock::now() - started_).count(),
+               .seconds = std::chrono::duration<double>(stopped_ - started_).count(),
                .cpu_seconds = Seconds(usage.ru_utime) + Seconds(usage.ru_stime)};
   const MutexLock lock(owned_mutex);
   owned.erase(pid_);

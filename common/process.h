@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "common/duration.h"
@@ -60,7 +61,7 @@ class Child {
 
   pid_t pid() const { return pid_; }
   // A descriptor for poll(2) that becomes readable when the process exits.
-  int ended_descriptor() const { return pidfd_.get(); }
+  int ended_descriptor() const { return ended_.get(); }
   bool EndsWithin(Duration timeout) const;
   // Kills what is left of the process group, and reaps the process. It may be called again.
   Exit End();
@@ -70,8 +71,11 @@ class Child {
 
  private:
   pid_t pid_ = 0;
-  Descriptor pidfd_;
+  Descriptor ended_;
   std::chrono::steady_clock::time_point started_;
+  // Written by the watcher.
+  std::chrono::steady_clock::time_point stopped_;
+  std::thread watcher_;
   std::optional<Exit> exit_;
 };
 

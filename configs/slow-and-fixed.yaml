@@ -1,15 +1,12 @@
-# A slow program and its fix, for the report's differential flame graphs. The CPU graph shows a
-# quadratic de-duplication go, and the lock graph a hot lock.
+# A slow program and its fix: `hotgrid judge` proves the speed-up, and the report's differential
+# flame graphs show a quadratic de-duplication and a hot lock go. It needs only a JDK.
 projects:
-  slow:
+  visits:
     source: visits
-    build: &build mkdir classes && javac -d classes visits/*.java
-    command: &command java -cp classes visits.Main
-  fixed:
-    source: visits
-    patches: [visits/distinct.patch, visits/lock.patch]
-    build: *build
-    command: *command
+    build: mkdir classes && javac -d classes visits/*.java
+    command: java -cp classes visits.Main
+    versions:
+      fixed: {patches: [visits/distinct.patch, visits/lock.patch]}
 
 metrics: [cpu, lock]
 repeats: 5

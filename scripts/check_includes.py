@@ -21,7 +21,7 @@ LAYERS = {
 }
 # The only places that may include a header whose path matches.
 HOMES = {
-    r"grpc|.*\.grpc\.pb\.h": ("coordinator/fleet/grpc/", "worker/service/"),
+    r"grpc|.*\.grpc\.pb\.h": ("common/grpc_log.h", "coordinator/fleet/grpc/", "worker/service/"),
     r"sqlite3|SQLiteCpp/|coordinator/store/database\.h": ("coordinator/store/",),
     r"CLI/": ("coordinator/cli/flags/", "worker/main.cc"),
 }

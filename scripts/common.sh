@@ -3,6 +3,14 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+missing_packages() {
+  local package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      echo "$package"
+  done
+}
+
 # Installs those of the named Debian packages that are missing. Debian starts a package's daemon,
 # now and at each boot; that is undone, since the tests start their own.
 install_packages() {
@@ -11,10 +19,7 @@ install_packages() {
     return
   fi
   local package missing=() as_root=()
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-      missing+=("$package")
-  done
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   echo "installing ${missing[*]}" >&2
@@ -27,3 +32,15 @@ install_packages() {
     "${as_root[@]}" /usr/sbin/update-rc.d "$package" disable >&2
   done
 }
+
+# Has this shell's commands use the compiler, libraries and tools that scripts/toolchain installs.
+use_toolchain() {
+  toolchain=$(scripts/toolchain)
+  local triple
+  triple=$(uname -m)-conda-linux-gnu
+  export PATH=$toolchain/bin:$PATH CC=$triple-gcc CXX=$triple-g++ CMAKE_PREFIX_PATH=$toolchain \
+    PKG_CONFIG_LIBDIR=$toolchain/lib/pkgconfig JAVA_HOME=$toolchain/lib/jvm
+}
+
+# Whether build/ was made with that toolchain.
+has_toolchain_build() { grep -qs '^HOTGRID_TOOLCHAIN:PATH=.' build/CMakeCache.txt; }

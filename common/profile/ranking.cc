@@ -1,6 +1,6 @@
 #include "common/profile/ranking.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "common/profile/unsupported_files.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "coordinator/calibration/suite.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "configs/calibration.h"
 #include "coordinator/matrix/yaml_writer.h"

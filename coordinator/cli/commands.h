@@ -168,7 +168,7 @@ int CalibrateCommand(const CalibrateOptions& options);
 
 struct ExportOptions {
   std::string cell;
-  enum class Form { kGin, kCollapsed };
+  enum class Form { kGin, kCollapsed, kPprof };
   Form as = Form::kGin;
   std::string store;
   std::string output;

@@ -16,6 +16,7 @@
 #include "coordinator/exchange/gin_files.h"
 #include "coordinator/exchange/gin_merge.h"
 #include "coordinator/exchange/gin_names.h"
+#include "coordinator/exchange/pprof.h"
 #include "coordinator/output/text/calls_text.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/results/cell_data.h"
@@ -146,25 +147,27 @@ void ExportForGin(const Store& store, const StoredCell& stored, const RankedProf
   }
 }
 
-// Only collapsed stacks are replaced, so that a typo cannot destroy a store or a recording.
-void CheckCollapsedOutput(const fs::path& file) {
+// Only a file of the same kind is replaced, so that a typo cannot destroy a store or a recording.
+void CheckOutputOfStacks(const fs::path& file, bool (*is_of_same_kind)(const fs::path&)) {
   if (!fs::exists(file)) return;
   if (!fs::is_regular_file(file)) {
-    throw InputError("{} is not a regular file, and --as collapsed writes one", file.native());
+    throw InputError("{} is not a regular file, and this export writes one", file.native());
   }
-  if (fs::file_size(file) > 0 && KindOfFile(file) != FileKind::kCollapsed) {
+  if (fs::file_size(file) > 0 && !is_of_same_kind(file)) {
     throw InputError("{} holds something else; remove it, or choose another --output",
                      file.native());
   }
 }
 
-void ExportCollapsed(const Store& store, const StoredCell& cell, const RankedProfile& source,
-                     const ExportOptions& options) {
+bool IsCollapsed(const fs::path& file) { return KindOfFile(file) == FileKind::kCollapsed; }
+
+// `Stacks` is CollapsedStacks or PprofStacks.
+template <typename Stacks>
+void ExportStacks(const Store& store, const StoredCell& cell, const RankedProfile& source,
+                  const ExportOptions& options, Stacks stacks) {
   if (!source.for_each_profile) {
-    throw InputError("{} has no stacks, which --as collapsed needs", cell.name);
+    throw InputError("{} has no stacks, so it can only be exported --as gin", cell.name);
   }
-  CheckCollapsedOutput(options.output);
-  CollapsedStacks stacks;
   source.for_each_profile([&](const Profile& profile) { stacks.Add(profile); });
   DurableFile file(fs::weakly_canonical(options.output));
   stacks.Write([&](std::string_view piece) { file.Append(piece); });
@@ -196,7 +199,15 @@ int ExportCommand(const ExportOptions& options) {
       ExportForGin(*store, cell, source, options);
       break;
     case ExportOptions::Form::kCollapsed:
-      ExportCollapsed(*store, cell, source, options);
+      CheckOutputOfStacks(options.output, IsCollapsed);
+      ExportStacks(*store, cell, source, options, CollapsedStacks());
+      break;
+    case ExportOptions::Form::kPprof:
+      CheckOutputOfStacks(options.output, IsPprofOfHotgrid);
+      ExportStacks(*store, cell, source, options,
+                   PprofStacks(cell.name.metric, cell.unit,
+                               fmt::format("{}, the sum of {}", cell.name,
+                                           Count(cell.repeats.size(), "repeat"))));
       break;
   }
   return kExitDone;

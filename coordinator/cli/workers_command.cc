@@ -72,8 +72,27 @@ Readiness ReadinessOf(const Matrix& matrix, const WorkerInfo& info) {
 struct Capabilities {
   std::vector<std::string> jdks;
   std::set<std::string> profilers;
+  // Of the profilers that the matrix's cells use.
+  std::set<std::string> engines;
   std::vector<std::string> remarks;
 };
+
+bool IsUsed(const Matrix& matrix, const proto::Probe& probe) {
+  return std::ranges::any_of(matrix.cells, [&](const Cell& cell) {
+    return ProfilerProbeOf(matrix, cell).SerializeAsString() == probe.SerializeAsString();
+  });
+}
+
+// Empty if no other is better.
+std::string HowToGetABetterEngine(const std::set<std::string>& engines) {
+  const auto is_timer_of_async = [](const std::string& engine) {
+    return engine.starts_with("async-profiler") && UsesCpuTimers(engine);
+  };
+  if (std::ranges::none_of(engines, is_timer_of_async)) return "";
+  return "Its kernel denies perf events, so a timer takes only one sample for each tick, and a "
+         "stable ranking needs more forks. `sysctl kernel.perf_event_paranoid=1` permits them, as "
+         "the Ansible role does; a container must also allow the call perf_event_open.";
+}
 
 void AddProbeResult(const proto::ProbeResult& result, Capabilities& capabilities) {
   const std::string& type = result.probe().profiler().type();
@@ -92,7 +111,12 @@ Capabilities CapabilitiesOf(const Matrix& matrix, const WorkerInfo& info) {
     if (!info.jdks.contains(named.request.SerializeAsString())) continue;
     const proto::JdkAnswer& answer = info.JdkAnswerFor(named.request);
     const proto::Jdk& jdk = answer.jdk();
-    for (const proto::ProbeResult& result : answer.results()) AddProbeResult(result, capabilities);
+    for (const proto::ProbeResult& result : answer.results()) {
+      AddProbeResult(result, capabilities);
+      if (!result.engine().empty() && IsUsed(matrix, result.probe())) {
+        capabilities.engines.insert(result.engine());
+      }
+    }
     capabilities.jdks.push_back(fmt::format("{}: {}", named.name,
                                             answer.has_jdk()         ? jdk.build()
                                             : answer.needs_install() ? "to be installed"
@@ -100,6 +124,9 @@ Capabilities CapabilitiesOf(const Matrix& matrix, const WorkerInfo& info) {
                                                                     : "missing"));
     if (answer.has_why_missing())
       capabilities.remarks.push_back(WithFullStop(answer.why_missing()));
+  }
+  if (std::string advice = HowToGetABetterEngine(capabilities.engines); !advice.empty()) {
+    capabilities.remarks.push_back(std::move(advice));
   }
   return capabilities;
 }
@@ -144,7 +171,7 @@ int WorkersCommand(const WorkersOptions& options) {
   const std::vector<Column> noise = {{"governor"},   {"turbo"}, {"smt"},     {"aslr"},
                                      {"huge_pages"}, {"swap"},  {"celsius"}, {"virtualisation"}};
   // People get the long texts below two narrow tables.
-  Table all{Concatenated<Column>({about, {{"reason"}}, noise, {{"advice"}}})};
+  Table all{Concatenated<Column>({about, {{"reason"}}, noise, {{"advice"}, {"engines"}}})};
   Table workers{about};
   Table sources{.columns = Concatenated<Column>({{{"worker"}}, noise}),
                 .title = "Sources of noise"};
@@ -170,10 +197,13 @@ int WorkersCommand(const WorkersOptions& options) {
                        : Concatenated<std::string>({{WithFullStop(reason)}, capabilities.remarks}),
         " ");
     const std::string advice = Join(NoiseAdvice(worker.conditions()), " ");
+    const std::string engines =
+        Join({capabilities.engines.begin(), capabilities.engines.end()}, "; ");
     all_are_ready = all_are_ready && readiness == kReady;
 
-    all.rows.push_back(Concatenated<Value>({row, {remarks}, conditions, {advice}}));
+    all.rows.push_back(Concatenated<Value>({row, {remarks}, conditions, {advice, engines}}));
     workers.rows.push_back(row);
+    if (!engines.empty()) workers.notes.push_back(info.worker + " samples with " + engines + ".");
     if (!remarks.empty()) workers.notes.push_back(info.worker + ": " + remarks);
     if (!worker.has_conditions()) continue;
     sources.rows.push_back(Concatenated<Value>({{info.worker}, conditions}));

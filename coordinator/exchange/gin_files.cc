@@ -1,6 +1,6 @@
 #include "coordinator/exchange/gin_files.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "coordinator/exchange/import_checks.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -186,7 +186,7 @@ int KeyReader::ChoiceIn(const google::protobuf::EnumDescriptor& type, std::strin
   for (int i = 0; i < type.value_count(); ++i) {
     if (Lowercase(type.value(i)->name()) == name) return type.value(i)->number();
   }
-  throw std::logic_error(type.full_name() + " lacks " + name);
+  throw std::logic_error(fmt::format("{} lacks {}", type.full_name(), name));
 }
 
 std::string KeyReader::Text(std::string_view key) const {

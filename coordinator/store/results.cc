@@ -1,6 +1,6 @@
 #include "coordinator/store/results.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

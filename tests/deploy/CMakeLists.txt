@@ -1,5 +1,5 @@
 # Each file here is a Python program, which exits with 77 to say that it skips.
-foreach(name Completion Lint Manual Package Playbook Quiet Tutorial)
+foreach(name Completion Dnf Lint Manual Package Playbook Quiet Tutorial)
   string(TOLOWER ${name} file)
   add_test(NAME Deploying.${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${file}_test.py)
   set_tests_properties(Deploying.${name} PROPERTIES LABELS deploy TIMEOUT 1800 SKIP_RETURN_CODE 77

@@ -1,4 +1,4 @@
-"""The control machine's side: a package, certificates, an inventory, and a project to profile."""
+"""The control machine's side: a tarball, certificates, an inventory, and a project to profile."""
 
 import hashlib
 import json
@@ -10,7 +10,7 @@ import zipfile
 from pathlib import Path
 
 from machine import HERE, Machine
-from support import ANSIBLE, BUILD, SOURCE, TOOLS, make_package, prepare_ansible, run
+from support import ANSIBLE, BUILD, SOURCE, TOOLS, make_packages, prepare_ansible, run
 
 HOTGRID = BUILD / "bin/hotgrid"
 
@@ -30,17 +30,14 @@ def zip_gradle(archive: Path) -> str:
     return "sha256:" + hashlib.sha256(archive.read_bytes()).hexdigest()
 
 
-def rebuild(package: Path, folder: Path) -> Path:
-    """Makes another package of the same name and version, whose README says "rebuilt"."""
-    tree, readme = folder / "tree", "usr/share/doc/hotgrid/README.md"
+def rebuild(tarball: Path, folder: Path) -> Path:
+    """Makes another tarball of the same name, whose README says "rebuilt"."""
     folder.mkdir()
-    run("dpkg-deb", "--raw-extract", package, tree)
-    old = run("md5sum", readme, cwd=tree)
-    (tree / readme).write_text("rebuilt")
-    sums = tree / "DEBIAN/md5sums"
-    sums.write_text(sums.read_text().replace(old, run("md5sum", readme, cwd=tree)))
-    run("dpkg-deb", "-Znone", "--build", tree, folder / package.name)
-    return folder / package.name
+    run("tar", "--extract", "--file", tarball, cwd=folder)
+    (tree,) = folder.iterdir()
+    (tree / "share/doc/hotgrid/README.md").write_text("rebuilt")
+    run("tar", "--create", "--gzip", "--file", tarball.name, tree.name, cwd=folder)
+    return folder / tarball.name
 
 
 class Lab:
@@ -53,12 +50,12 @@ class Lab:
         shutil.copytree(SOURCE / "tests/fixtures/planted", folder / "planted")
         shutil.copy(HERE / "job-rights", folder / "planted")
         checksum = zip_gradle(machine.root / "srv/gradle.zip")
-        self.package = make_package(folder / "package")
+        self.tarball, _ = make_packages(folder)
         self.jdk = {"kind": "jdk", "conda": "8"}
         self.gradle = {"kind": "gradle", "url": "file:///srv/gradle.zip", "checksum": checksum}
         # The role's variables, without their prefix.
         self.variables: dict[str, object] = {
-            "deb": str(self.package),
+            "tarball": str(self.tarball),
             "certs": str(folder / "certs"),
             "listen": self.address,
             "micromamba": shutil.which("micromamba"),

@@ -24,16 +24,21 @@ def debian_sources() -> list[str]:
     return sorted(set(lines), key=lambda line: len(line.split()[2]))
 
 
-def bootstrap(root: Path) -> None:
-    """Debian at its smallest, without Python or sudo. It has polkit, as a desktop would."""
+def install_debian(root: Path, packages: list[str], release: str | None = None) -> None:
+    """Debian at its smallest, with those packages. By default it is this machine's release."""
     sources = debian_sources()
+    _, mirror, own_release, _ = sources[0].split()
     how_to_fetch = re.findall(r"^Acquire::(?:Check-|http).*", run("apt-config", "dump"), re.M)
     run(
         *["unshare", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"],
-        *["mmdebstrap", "--mode=root", "--variant=apt", "--include=systemd-sysv,dbus,polkitd"],
+        *["mmdebstrap", "--mode=root", "--variant=apt", f"--include={','.join(packages)}"],
         *[f"--aptopt={option}" for option in [*how_to_fetch, 'Acquire::Languages "none"']],
         *["--dpkgopt=force-unsafe-io", "--skip=cleanup/apt/lists"],
-        *[sources[0].split()[2], str(root), *sources],
+        *[
+            release or own_release,
+            str(root),
+            *([f"deb {mirror} {release} main"] if release else sources),
+        ],
     )
     (root / "etc/hostname").write_text("localhost\n")
     (root / "etc/hosts").write_text("127.0.0.1 localhost\n")
@@ -41,6 +46,11 @@ def bootstrap(root: Path) -> None:
     authorities = Path("usr/local/share/ca-certificates")
     if ("/" / authorities).exists():
         shutil.copytree("/" / authorities, root / authorities)
+
+
+def bootstrap(root: Path) -> None:
+    """A machine without Python or sudo. It has polkit, as a desktop would."""
+    install_debian(root, ["systemd-sysv", "dbus", "polkitd"])
     reboot = root / "usr/sbin/reboot"
     reboot.unlink()
     reboot.write_text(REBOOT_STAND_IN)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from lab import Lab, rebuild
 from machine import Machine, bootstrap, debian_sources
-from support import DEMO_CELLS, TOOLS, finished_cells, need, need_programs, wait_until
+from support import TOOLS, need, need_programs, wait_until
 from sysfs import make_sysfs, read_sysfs
 
 NOISY = {"cpufreq/policy0/scaling_governor": "powersave", "intel_pstate/no_turbo": "0"}
@@ -69,16 +70,11 @@ class Deploying(unittest.TestCase):
             self.machine.shell("ls /etc/hotgrid").split(), ["ca.pem", "cert.pem", "key.pem"]
         )
 
-    def test_02a_an_ordinary_user_runs_the_packages_demo(self) -> None:
-        self.machine.shell("useradd --create-home guest")
-        # The tutorial's test runs all of its repeats.
-        demo = (
-            "cp -r /usr/share/hotgrid/examples/* . && sed -i /^forks/d demo.yaml && "
-            'sed -i "s/^repeats:.*/repeats: 1/" demo.yaml && hotgrid run demo.yaml'
+    def test_02a_perf_events_are_permitted_from_the_next_boot_on(self) -> None:
+        settings = self.machine.shell("/lib/systemd/systemd-sysctl --cat-config --no-pager")
+        self.assertEqual(
+            re.findall(r"^kernel.perf_event_paranoid *= *(\S+)", settings, re.M)[-1], "1"
         )
-        self.machine.shell(f"runuser --login guest --command '{demo}'")
-        store = self.machine.root / "home/guest/results/demo.db"
-        self.assertEqual(finished_cells(store), [(cell, 1) for cell, _ in DEMO_CELLS])
 
     def test_03_the_second_run_changes_nothing(self) -> None:
         daemon = self.daemon()
@@ -96,7 +92,7 @@ class Deploying(unittest.TestCase):
         self.assertFalse(self.would_run("dpkg-db-backup"))
 
     def test_06_the_daemon_may_run_jobs_and_reboot_and_no_more(self) -> None:
-        deputy = "/usr/bin/hotgrid-worker --deputy"
+        deputy = "/usr/local/bin/hotgrid-worker --deputy"
         self.assertEqual(
             self.rights("hotgrid"),
             [
@@ -158,11 +154,14 @@ class Deploying(unittest.TestCase):
     def test_10_a_new_build_of_the_same_version_is_installed(self) -> None:
         self.machine.shell(f"systemctl start {WORKER}")
         daemon = self.daemon()
-        self.lab.variables["deb"] = str(rebuild(self.lab.package, self.lab.folder / "rebuilt"))
+        self.lab.variables["tarball"] = str(rebuild(self.lab.tarball, self.lab.folder / "rebuilt"))
         # The next test looks at these, which saves a run.
         self.lab.variables |= {"quiet": False, "may_reboot": False, "tools": [self.lab.jdk]}
+        self.lab.variables["perf_events"] = False
         self.lab.play()
-        self.assertEqual(self.machine.shell("cat /usr/share/doc/hotgrid/README.md"), "rebuilt")
+        self.assertEqual(
+            self.machine.shell("cat /usr/local/share/doc/hotgrid/README.md"), "rebuilt"
+        )
         self.assertNotEqual(self.daemon(), daemon)
 
     def test_11_what_is_no_longer_asked_for_is_taken_away(self) -> None:
@@ -172,6 +171,7 @@ class Deploying(unittest.TestCase):
         self.assertEqual(self.machine.shell(left), "")
         self.assertEqual(self.lab.changes("--tags=quiet"), [])
 
+        self.assertEqual(self.machine.shell("find /etc/sysctl.d -name '*hotgrid*'"), "")
         self.assertEqual(len(self.machine.shell("ls /opt/hotgrid").split()), 1)
         self.machine.shell("/usr/lib/jvm/hotgrid-*/bin/javac -version")
         self.machine.shell(f"{AS_DAEMON} sudo -n /usr/sbin/reboot", status=1)
@@ -181,7 +181,6 @@ class Deploying(unittest.TestCase):
 if __name__ == "__main__":
     need(os.geteuid() == 0, "root")
     need_programs("ansible-playbook", "apt-get", "micromamba", "mmdebstrap", "systemd-nspawn")
-    need_programs("cpack", "dpkg-shlibdeps", "file")
     need((TOOLS / "gradle/bin/gradle").exists(), "the Gradle of scripts/test-tools")
     need(bool(debian_sources()), "Debian, after `apt-get update`")
     unittest.main(verbosity=2, failfast=True)

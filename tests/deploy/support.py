@@ -1,7 +1,9 @@
 """What the tests of deployment share."""
 
 import contextlib
+import fcntl
 import os
+import platform
 import shutil
 import sqlite3
 import subprocess
@@ -61,10 +63,18 @@ def wait_until(condition: Callable[[], object], what: str) -> None:
         time.sleep(0.1)
 
 
-def make_package(folder: Path) -> Path:
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
-    (package,) = folder.glob("*.deb")
-    return package
+def make_packages(folder: Path) -> tuple[Path, Path]:
+    """Copies of the tarball and the Debian package. Two tests may ask at once."""
+    version = run(BUILD / "bin/hotgrid", "--version").split()[-1]
+    architecture = run("dpkg", "--print-architecture").strip()
+    tarball = f"hotgrid-{version}-linux-{platform.machine()}.tar.gz"
+    package = f"hotgrid_{version}_{architecture}.deb"
+    with (BUILD / "package.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        run(SOURCE / "scripts/package")
+        for name in (tarball, package):
+            shutil.copy(SOURCE / "build" / name, folder)
+    return folder / tarball, folder / package
 
 
 def finished_cells(store: Path) -> list[tuple[str, int]]:

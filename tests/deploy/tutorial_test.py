@@ -1,4 +1,4 @@
-"""docs/tutorial.md, from a clone of this checkout to a report, by the page's own commands."""
+"""docs/tutorial.md, from a clone of this checkout to a proven speed-up, by the page's own commands."""
 
 import base64
 import os
@@ -47,7 +47,7 @@ def chapters_of(report: Path) -> str:
 
 
 class Tutorial(unittest.TestCase):
-    def test_an_ordinary_user_gets_from_a_clone_to_a_report(self) -> None:
+    def test_an_ordinary_user_gets_from_a_clone_to_a_proven_speed_up(self) -> None:
         folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, folder)
         folder.chmod(0o755)
@@ -69,7 +69,10 @@ class Tutorial(unittest.TestCase):
         self.assertEqual(listing(prefix), installed)
         self.assertEqual(finished_cells(home / "demo/results/demo.db"), DEMO_CELLS)
         results = home / "first/results"
-        self.assertEqual(finished_cells(results / "shop.db"), [("shop/async/default/cpu", 5)])
+        cells = [(f"{project}/async/default/cpu", 5) for project in ("shop", "shop@letters")]
+        self.assertEqual(finished_cells(results / "shop.db"), cells)
+        self.assertRegex(output, r"letters is [\d.]+% faster \(.*\), and passes all \d+ tests")
+        self.assertRegex(output, r"The calls of .*EditDistance.between.* went from")
         self.assertRegex(output, re.compile(r"^ *1 +shop\.\S+\(", re.M))
         self.assertIn("EditDistance.between", chapters_of(home / "first/report.html"))
 

@@ -62,6 +62,17 @@ std::string Lab::Commit(const std::string& folder) const {
                               .output));
 }
 
+void Lab::WritePatch(const std::string& patch, const std::string& folder,
+                     const std::string& edit) const {
+  const std::string script = fmt::format(
+      "set -e; mkdir patching; cd patching; cp -r ../{0} a; cp -r ../{0} b; (cd b; {1}); "
+      "! git diff --no-index --no-prefix a b",
+      folder, edit);
+  fs::create_directories(Path(patch).parent_path());
+  WriteFile(Path(patch), Shell(script).output);
+  fs::remove_all(Path("patching"));
+}
+
 std::vector<std::string> Lab::Query(const std::string& sql) const {
   return testing::Query(StorePath(), sql);
 }

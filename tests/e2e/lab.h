@@ -26,6 +26,11 @@ inline constexpr char kPlanted[] = R"(projects:
 )";
 inline constexpr char kPlantedCell[] = "planted/async/default/cpu";
 
+// The settings of a project whose only score is the number in its file `cost`, in a lab that has a
+// copy of the fixture `scored`. Its versions are the lab's patches in the folder `tries`.
+inline constexpr char kScored[] =
+    "{source: scored, build: 'true', command: ./run, versions: {try: {each: tries}}}";
+
 // A user's folder, in which the real `hotgrid` runs the matrix grid.yaml. Its path has a space and
 // a comma. It starts with a copy of the fixture `planted`.
 class Lab : public ::testing::Test {
@@ -48,6 +53,10 @@ class Lab : public ::testing::Test {
   Captured Run(std::string_view matrix, int status = 0) const;
   // Makes a git repository of the folder if need be, commits all, and returns the commit.
   std::string Commit(const std::string& folder) const;
+
+  // Writes the patch that changes a folder as the shell commands `edit` would in it.
+  void WritePatch(const std::string& patch, const std::string& folder,
+                  const std::string& edit) const;
 
   std::vector<std::string> Query(const std::string& sql) const;
   // Those that stem from a command of this lab.

@@ -93,6 +93,12 @@ TEST_F(Truth, TheDefaultProfilerNeedsNeitherMavenNorPerfEvents) {
                     "grid.yaml"}));
   EXPECT_THAT(Query("SELECT DISTINCT engine FROM provenance"),
               ElementsAre("async-profiler 4.5, ctimer"));
+  const std::string workers =
+      Shell(ShellWords({testing::SourcePath("tests/support/without_perf_events.py"), "hotgrid",
+                        "workers", "grid.yaml", "--format", "csv"}))
+          .output;
+  EXPECT_THAT(workers, HasSubstr("async-profiler 4.5, ctimer"));
+  EXPECT_THAT(workers, HasSubstr("kernel.perf_event_paranoid=1"));
   EXPECT_THAT(Query("SELECT DISTINCT method FROM hot_methods WHERE rank = 1"),
               ElementsAre("planted.Cpu.heavy(long)"));
   EXPECT_THAT(Shell("hotgrid stats --format csv").output,

@@ -44,6 +44,18 @@ TEST_F(Slurm, ProjectsRunSideBySideAndEachKeepsItsNode) {
   EXPECT_THAT(Submissions(), SizeIs(5));
 }
 
+TEST_F(Slurm, VersionsAreJudgedInAllocations) {
+  CopyIn("tests/fixtures/scored");
+  WritePatch("tries/less.patch", "scored", "echo 80 >cost");
+  WritePatch("tries/more.patch", "scored", "echo 125 >cost");
+  WriteMatrix(fmt::format(
+      "projects: {{p: {}}}\njudge: {{by: cost}}\nprofilers: none\nslurm: {{nodes: 2}}", kScored));
+  Shell("hotgrid judge grid.yaml");
+  EXPECT_THAT(Query("SELECT verdict FROM judgements ORDER BY version"),
+              ElementsAre("faster", "slower"));
+  EXPECT_THAT(Submissions(), Not(IsEmpty()));
+}
+
 TEST_F(Slurm, CallsAreCountedInAnAllocationOfTheirOwn) {
   std::string matrix = Grid({"a"}, "repeats: 1\nslurm: {nodes: 2}");
   Run(matrix.insert(matrix.find("source:"), "count_calls: true, "));

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "tests/common/profile/jfr_writer.h"
+#include "tests/common/profile/oracle_jfr.h"
 
 namespace {
 
@@ -29,6 +30,7 @@ int main() {
   fallbacks.CpuTimeSample(stack, 1000).CpuTimeSamplesLost(2).AllocationSample(stack, 77);
   std::ofstream("fallbacks") << fallbacks.Bytes();
   std::ofstream("compressed") << WithEveryEvent({});
+  std::ofstream("oracle") << hotgrid::testing::OracleChunkWithAWait();
   std::ofstream("fixed") << WithEveryEvent({.compressed = false});
   std::ofstream("two-chunks") << fallbacks.Bytes()
                               << WithEveryEvent({.start_nanos = 2000, .finished = false});

@@ -19,11 +19,11 @@ test("the example's differential graphs show each fault go", async (t) => {
   ]) {
     await reader.open();
     const link = reader.page
-      .locator(".finding", { hasText: "From slow to fixed" })
+      .locator(".finding", { hasText: "From visits to visits@fixed" })
       .getByRole("link", { name: metric });
     await reader.follow(() => link.click());
     const frame = reader.page.locator(`g.frame[name*=" ${method}("]`).first();
     assert.match(await frame.getAttribute("name"), /^▼ /);
   }
-  assert((await reader.tour(/^#(pair|cell\/fixed.*lock)/)).includes("flame-second"));
+  assert((await reader.tour(/^#(pair|cell\/visits.+fixed.*lock)/)).includes("flame-second"));
 });

@@ -36,9 +36,14 @@ std::string NonFatalErrorLine(std::string_view output) {
   return "";
 }
 
-// Returns the error, or an empty string if there was none.
-std::string RunProbeJvm(const proto::Probe& probe, const proto::Jdk& jdk, const fs::path& folder,
-                        const std::stop_token& stop) {
+struct ProbeRun {
+  // Empty if there was none.
+  std::string error;
+  std::string engine = {};
+};
+
+ProbeRun RunProbeJvm(const proto::Probe& probe, const proto::Jdk& jdk, const fs::path& folder,
+                     const std::stop_token& stop) {
   const Recording recording(probe.profiler(), jdk, folder,
                             {probe.jvm_options().begin(), probe.jvm_options().end()});
   Command java{.args = recording.wrapper(), .folder = folder};
@@ -53,28 +58,31 @@ std::string RunProbeJvm(const proto::Probe& probe, const proto::Jdk& jdk, const 
     throw Error("{} with {} {}", jdk.home(), probe.profiler().type(), result.exit.Describe());
   }
   const std::string output = result.output + result.errors;
-  if (!result.exit.ok()) return FirstErrorLine(output);
+  if (!result.exit.ok()) return {FirstErrorLine(output)};
   try {
-    recording.Read(stop);
-    return NonFatalErrorLine(output);
+    return {NonFatalErrorLine(output), recording.Read(stop).engine};
   } catch (const Error& error) {
     const std::string own = NonFatalErrorLine(output);
-    return own.empty() ? error.what() : own;
+    return {own.empty() ? error.what() : own};
   }
 }
 
-std::pair<ProbeResult::Outcome, std::string> ProbeOutcomeOf(const proto::Probe& probe,
-                                                            const proto::Jdk& jdk,
-                                                            const fs::path& folder,
-                                                            const std::stop_token& stop) {
+struct ProbeOutcome {
+  ProbeResult::Outcome outcome;
+  std::string reason;
+  std::string engine = {};
+};
+
+ProbeOutcome ProbeOutcomeOf(const proto::Probe& probe, const proto::Jdk& jdk,
+                            const fs::path& folder, const std::stop_token& stop) {
   const Profiler& profiler = ProfilerOf(probe.profiler());
   const Metric metric = ParseMetric(probe.profiler().metric()).value_or(Metric::kCpu);
   if (std::string why = WhyUnsuited(profiler.type, metric, jdk.major()); !why.empty()) {
     return {ProbeResult::OUTCOME_UNSUITED, why};
   }
   RequireProfiler(probe.profiler());
-  const std::string problem = RunProbeJvm(probe, jdk, folder, stop);
-  if (problem.empty()) return {ProbeResult::OUTCOME_WORKS, ""};
+  const auto [problem, engine] = RunProbeJvm(probe, jdk, folder, stop);
+  if (problem.empty()) return {ProbeResult::OUTCOME_WORKS, "", engine};
 
   const std::string where = fmt::format("{} in {}", jdk.build(), jdk.home());
   if (!probe.jvm_options().empty()) {
@@ -94,9 +102,10 @@ ProbeResult RunProbe(const proto::Probe& probe, const proto::Jdk& jdk, const fs:
   ProbeResult result;
   *result.mutable_probe() = probe;
   try {
-    const auto [outcome, reason] = ProbeOutcomeOf(probe, jdk, folder, stop);
+    const auto [outcome, reason, engine] = ProbeOutcomeOf(probe, jdk, folder, stop);
     result.set_outcome(outcome);
     result.set_reason(reason);
+    result.set_engine(engine);
   } catch (const InputError& error) {
     result.set_outcome(ProbeResult::OUTCOME_LACKING);
     result.set_reason(error.what());

@@ -8,6 +8,7 @@
 #include "common/digest.h"
 #include "common/error.h"
 #include "common/explain.h"
+#include "common/grpc_log.h"
 #include "common/text.h"
 #include "proto/worker.grpc.pb.h"
 #include "worker/service/jdk_probe_cache.h"
@@ -175,7 +176,7 @@ struct Server::Impl {
 Server::Server(const std::string& address, const std::optional<Credentials>& credentials,
                Spool& spool, Queue& queue, Backend& backend)
     : impl_(new Impl{{credentials.has_value(), spool, queue, backend}}) {
-  gpr_set_log_function([](gpr_log_func_args* entry) { spdlog::warn("gRPC: {}", entry->message); });
+  RedirectGrpcLog(spdlog::level::warn);
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address, ServerCredentialsOf(credentials), &impl_->port);
   // A job carries its patches and its list of tests.

@@ -1,6 +1,7 @@
 #include "common/profile/jfr/chunk.h"
 
 #include "common/error.h"
+#include "common/profile/jfr/metadata.h"
 
 namespace hotgrid::jfr {
 namespace {
@@ -19,18 +20,22 @@ Chunk::Chunk(const ChunkHeader& header, std::string_view bytes, KnownStrings& st
     : header_(header),
       bytes_(bytes),
       strings_(strings),
-      types_(At(header.metadata_offset).Event(), header.compressed),
+      types_(header.is_oracle
+                 ? ReadOracleMetadata(At(header.metadata_offset).Event()).types
+                 : ReadMetadata(At(header.metadata_offset).Event(), header.compressed)),
       pools_(types_.all().size()) {}
 
 void Chunk::Scan(const std::function<void(const Type*, Cursor)>& visit) {
   bool found_last_checkpoint = header_.last_checkpoint_offset == 0;
-  for (Cursor events = At(ChunkHeader::kSize); events.left() > 0;) {
+  const bool is_oracle = header_.is_oracle;
+  for (Cursor events = At(is_oracle ? ChunkHeader::kSizeOfOracle : ChunkHeader::kSize);
+       events.left() > 0;) {
     const uint32_t offset = events.offset();
     Cursor event = events.Event();
-    const uint64_t id = event.Long();
+    const uint64_t id = is_oracle ? event.Int() : event.Long();
     if (id == kCheckpointEvent) {
       found_last_checkpoint = found_last_checkpoint || offset == header_.last_checkpoint_offset;
-      IndexConstants(event);
+      is_oracle ? IndexOracleConstants(event) : IndexConstants(event);
     } else if (id != kMetadataEvent) {
       visit(types_.WithId(id), event);
     }
@@ -54,6 +59,19 @@ void Chunk::IndexConstants(Cursor checkpoint) {
   if (checkpoint.left() > 0) checkpoint.Fail("the constants do not fill their event");
 }
 
+void Chunk::IndexOracleConstants(Cursor checkpoint) {
+  for (int i = 0; i < 2; ++i) checkpoint.Long();  // Its time and link to the one before.
+  while (checkpoint.left() > 0) {
+    const Type* type = types_.WithId(IdOfOraclePool(checkpoint.Int()));
+    if (type == nullptr) checkpoint.Fail("a constant has a type that the metadata lacks");
+    for (size_t constants = checkpoint.Length(); constants > 0; --constants) {
+      const uint64_t id = checkpoint.Fixed(type->id_width);
+      pools_[type->index].Add(id, checkpoint.offset());
+      SkipValue(checkpoint, *type);
+    }
+  }
+}
+
 Cursor Chunk::At(uint64_t offset) const {
   Cursor cursor(bytes_, header_.compressed);
   cursor.Bytes(offset);
@@ -68,7 +86,7 @@ std::optional<Cursor> Chunk::Find(const Type& pool, uint64_t id) const {
 std::optional<std::string> Chunk::Text(const Field& field, uint64_t value, int depth) const {
   const Type& type = *field.type;
   const bool wraps = type.layout.kind == Layout::kStruct && type.fields.size() == 1;
-  if (field.array || depth > kMaxWrappers || (!wraps && type.layout.kind != Layout::kString)) {
+  if (field.array || depth > kMaxWrappers || (!wraps && !type.layout.is_string())) {
     throw InputError("the field {} is not text", field.name);
   }
   std::optional<Cursor> cursor = field.pooled ? Find(type, value) : At(value);
@@ -79,7 +97,7 @@ std::optional<std::string> Chunk::Text(const Field& field, uint64_t value, int d
     ReadValues(*cursor, type, values);
     return Text(type.fields[0], values[0], depth + 1);
   }
-  StoredString string = cursor->String();
+  StoredString string = ReadString(*cursor, type.layout);
   std::optional<std::string> text =
       string.id ? PooledString(type, *string.id) : std::move(string.text);
   if (text && text->size() > kLongestText) cursor->Fail("a name is impossibly long");

@@ -38,6 +38,7 @@ class Chunk {
 
  private:
   void IndexConstants(Cursor checkpoint);
+  void IndexOracleConstants(Cursor checkpoint);
   std::optional<std::string> PooledString(const Type& pool, uint64_t id) const;
 
   ChunkHeader header_;

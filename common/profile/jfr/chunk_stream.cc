@@ -4,7 +4,7 @@
 #include <new>
 
 #include "common/error.h"
-#include "common/profile/jfr/cursor.h"
+#include "common/profile/jfr/metadata.h"
 
 namespace hotgrid::jfr {
 namespace {
@@ -22,12 +22,12 @@ ChunkHeader ParseHeader(std::string_view bytes) {
   const uint64_t major = cursor.Fixed(2);
   const uint64_t minor = cursor.Fixed(2);
   if (major == 0 && minor == 9) {
-    throw InputError(
-        "it has the format 0.9 of Oracle's JDK 7 and 8, which cannot be read; record with OpenJDK "
-        "8u262 or later");
+    const uint64_t metadata_offset = cursor.Long();
+    return {
+        .metadata_offset = metadata_offset, .finished = metadata_offset != 0, .is_oracle = true};
   }
   if (major != 1 && major != 2) {
-    throw InputError("it has the format {}.{}, and only 1 and 2 are known", major, minor);
+    throw InputError("it has the format {}.{}, and only 0.9, 1 and 2 are known", major, minor);
   }
   ChunkHeader header{.size = cursor.Long(),
                      .last_checkpoint_offset = cursor.Long(),
@@ -61,15 +61,40 @@ bool ChunkStream::Next() {
     if (number_ > 1) return false;
     throw InputError("cut off: the JVM ended before it described its events");
   }
-  if (header_.size > kLargestChunk) {
-    throw InputError("its size of {} bytes is past the limit of {} MiB for a chunk", header_.size,
-                     kLargestChunk >> 20);
-  }
-  if (header_.metadata_offset < ChunkHeader::kSize || header_.metadata_offset >= header_.size) {
+  filled_ = ChunkHeader::kSize;
+  if (header_.is_oracle) {
+    ReadOracleChunk();
+  } else if (header_.metadata_offset < ChunkHeader::kSize ||
+             header_.metadata_offset >= header_.size) {
     throw InputError("damaged: its header puts the metadata outside it");
   }
-  ReadBody();
+  ReadUpTo(header_.size);
   return true;
+}
+
+// It ends with its metadata event.
+void ChunkStream::ReadOracleChunk() {
+  constexpr size_t kWidthOfSize = 4;
+  const uint64_t offset = header_.metadata_offset;
+  const auto at_metadata = [&] {
+    Cursor cursor({buffer_.get(), filled_}, false);
+    cursor.Bytes(offset);
+    return cursor;
+  };
+  ReadUpTo(offset);
+  ReadUpTo(offset + kWidthOfSize);
+  header_.size = offset + at_metadata().Fixed(kWidthOfSize);
+  if (offset < ChunkHeader::kSizeOfOracle || header_.size < ChunkHeader::kSize) {
+    throw InputError("damaged: its header puts the metadata outside it");
+  }
+  ReadUpTo(header_.size);
+  const OracleMetadata metadata = ReadOracleMetadata(at_metadata().Event());
+  constexpr uint64_t kNanosInMilli = 1'000'000;
+  header_.start_nanos = metadata.start_millis * kNanosInMilli;
+  header_.duration_nanos = (metadata.end_millis - metadata.start_millis) * kNanosInMilli;
+  header_.start_ticks = metadata.start_ticks;
+  header_.ticks_per_second = metadata.ticks_per_second;
+  header_.last_checkpoint_offset = metadata.last_checkpoint_offset;
 }
 
 void ChunkStream::Reserve(size_t size) {
@@ -82,13 +107,17 @@ void ChunkStream::Reserve(size_t size) {
 }
 
 // The buffer grows with what the file really has, since a header can lie about the size.
-void ChunkStream::ReadBody() {
+void ChunkStream::ReadUpTo(uint64_t size) {
   constexpr size_t kFirstStep = 1 << 18;
-  for (size_t have = ChunkHeader::kSize; have < header_.size;) {
-    const size_t goal = std::min<size_t>(header_.size, std::max({capacity_, kFirstStep, 4 * have}));
+  if (size > kLargestChunk) {
+    throw InputError("its size of {} bytes is past the limit of {} MiB for a chunk", size,
+                     kLargestChunk >> 20);
+  }
+  while (filled_ < size) {
+    const size_t goal = std::min<size_t>(size, std::max({capacity_, kFirstStep, 4 * filled_}));
     Reserve(goal);
-    have += file_.Read(buffer_.get() + have, goal - have);
-    if (have < goal) throw InputError("cut off after {} of its {} bytes", have, header_.size);
+    filled_ += file_.Read(buffer_.get() + filled_, goal - filled_);
+    if (filled_ < goal) throw InputError("cut off after {} of its {} bytes", filled_, size);
   }
 }
 

@@ -11,6 +11,7 @@ namespace hotgrid::jfr {
 
 struct ChunkHeader {
   static constexpr size_t kSize = 68;
+  static constexpr size_t kSizeOfOracle = 16;
 
   // Includes the header.
   uint64_t size = 0;
@@ -22,6 +23,8 @@ struct ChunkHeader {
   uint64_t ticks_per_second = 0;
   bool finished = false;
   bool compressed = false;
+  // It has the format 0.9, whose header has only the offset of the metadata. That has the rest.
+  bool is_oracle = false;
 
   // Whether this chunk directly follows `previous` in the same JVM.
   bool Continues(const ChunkHeader& previous) const;
@@ -45,11 +48,14 @@ class ChunkStream {
 
  private:
   void Reserve(size_t size);
-  void ReadBody();
+  // Reads on until the buffer has the chunk's first `size` bytes.
+  void ReadUpTo(uint64_t size);
+  void ReadOracleChunk();
 
   UnpackedFile& file_;
   std::unique_ptr<char, decltype(&std::free)> buffer_{nullptr, std::free};
   size_t capacity_ = 0;
+  size_t filled_ = 0;
   ChunkHeader header_;
   int number_ = 0;
   bool unfinished_ = false;

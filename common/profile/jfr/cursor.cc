@@ -27,14 +27,23 @@ StoredString Cursor::String() {
     case kUtf8:
       return {.text = FromModifiedUtf8(Bytes(Length()))};
     case kUtf16:
+      return {.text = BareUtf16()};
     case kLatin1: {
       std::u16string units(Length(), 0);
-      for (char16_t& unit : units) unit = encoding == kUtf16 ? Integer(2) : Fixed(1);
+      for (char16_t& unit : units) unit = Fixed(1);
       return {.text = FromUtf16(units)};
     }
     default:
       Fail("a string has an unknown encoding");
   }
+}
+
+std::string Cursor::BareUtf8() { return FromModifiedUtf8(Bytes(Fixed(2))); }
+
+std::string Cursor::BareUtf16() {
+  std::u16string units(Length(), 0);
+  for (char16_t& unit : units) unit = Integer(2);
+  return FromUtf16(units);
 }
 
 void Cursor::SkipString() {

@@ -61,6 +61,8 @@ class Cursor {
   }
 
   StoredString String();
+  std::string BareUtf8();
+  std::string BareUtf16();
   void SkipString();
   void SkipVarints(uint64_t count);
 

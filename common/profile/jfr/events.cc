@@ -178,6 +178,7 @@ class SampleCollector {
   void Take(const Type& type, const EventPlan& plan, Cursor event) {
     ReadValues(event, type, values_);
     if (event.left() > 0) ++summary_.malformed_events;
+    if (type.starts_with_its_end) values_[0] -= values_[1];
     if (plan.action == EventPlan::kDetail) return details_.Take(type, values_);
     const auto time = static_cast<int64_t>(values_[plan.time]);
     const Reference value{&type.fields[plan.value_field], values_[plan.value_field]};

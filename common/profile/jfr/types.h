@@ -8,7 +8,8 @@
 #include "common/profile/jfr/cursor.h"
 #include "common/profile/jfr/id_map.h"
 
-// The metadata of a chunk: the types of its events and constants, and the order of their fields.
+// What the metadata of a chunk says: the types of its events and constants, and the order of their
+// fields.
 
 namespace hotgrid::jfr {
 
@@ -16,15 +17,19 @@ struct Type;
 
 // How a value is encoded.
 struct Layout {
-  enum Kind { kFixed, kVarint, kString, kStruct };
+  // A bare string is of the format 0.9: the metadata says how it is encoded, not its first byte.
+  enum Kind { kFixed, kVarint, kString, kBareUtf8, kBareUtf16, kStruct };
 
   Kind kind = kStruct;
   // In bytes, for kFixed.
   uint32_t width = 0;
+
+  bool is_string() const { return kind >= kString && kind <= kBareUtf16; }
 };
 
 struct Field {
   std::string name;
+  uint64_t type_id = 0;
   const Type* type = nullptr;
   // It holds the id of an entry in its type's pool.
   bool pooled = false;
@@ -35,10 +40,16 @@ struct Field {
 
 struct Type {
   std::string name;
+  uint64_t id = 0;
   // Its index in Types::all().
   uint32_t index = 0;
   Layout layout = {};
   std::vector<Field> fields = {};
+  // In bytes, of the id of a constant.
+  uint32_t id_width = 8;
+  // An event of the format 0.9, whose first field is not its duration yet but the time of its end.
+  // The second is its start.
+  bool starts_with_its_end = false;
   // It has fields, and each is one varint.
   bool all_varints = false;
 
@@ -51,8 +62,8 @@ struct Type {
 
 class Types {
  public:
-  // `event` is the metadata event, after its size.
-  Types(Cursor event, bool compressed);
+  // Links each field to its type.
+  explicit Types(std::vector<Type> described);
   Types(const Types&) = delete;
   Types& operator=(const Types&) = delete;
 
@@ -72,6 +83,7 @@ class Types {
 using Values = std::vector<uint64_t>;
 
 void ReadValues(Cursor& cursor, const Type& type, Values& values);
+StoredString ReadString(Cursor& cursor, Layout layout);
 void SkipValue(Cursor& cursor, const Type& type);
 
 }  // namespace hotgrid::jfr

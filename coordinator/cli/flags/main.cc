@@ -1,8 +1,7 @@
-#include <google/protobuf/stubs/logging.h>
-
 #include <iostream>
 
 #include "common/exit_status.h"
+#include "common/protobuf_log.h"
 #include "common/stop_signals.h"
 #include "coordinator/cli/flags/command_line.h"
 #include "coordinator/cli/logging.h"
@@ -13,7 +12,7 @@ namespace {
 int Main(int argc, char** argv) {
   StartLogging(false);
   // Protobuf would print its own text beside our error about a damaged message.
-  google::protobuf::SetLogHandler(nullptr);
+  RedirectProtobufLog(spdlog::level::debug);
   try {
     ExitOnSignals();
     CommandLine line;

@@ -109,7 +109,7 @@ void AddReport(CommandLine& line) {
 void AddFlame(CommandLine& line) {
   auto [command, options] =
       line.Add("flame", "Write the flame graphs of a cell or a recording as HTML",
-               "slow/async/17/cpu --against fixed/async/17/cpu --output fix.html", FlameCommand);
+               "shop/async/17/cpu --against shop@fix/async/17/cpu --output fix.html", FlameCommand);
   AddCellOrFile(command, options);
   command.add_option("--output", options.output, "The HTML file")->type_name("FILE")->required();
   command.add_option("--against", options.against, "Colour the frames by how they changed in this")
@@ -133,12 +133,12 @@ void AddExport(CommandLine& line) {
                "shop/async/17/cpu --as collapsed --output shop.txt", ExportCommand);
   command.add_option("CELL", options.cell, "As in shop/async/17/cpu")->required();
   using enum ExportOptions::Form;
-  static const std::map<std::string, ExportOptions::Form> forms = {{"gin", kGin},
-                                                                   {"collapsed", kCollapsed}};
+  static const std::map<std::string, ExportOptions::Form> forms = {
+      {"gin", kGin}, {"collapsed", kCollapsed}, {"pprof", kPprof}};
   command
       .add_option_function<std::string>(
           "--as", [&as = options.as](const std::string& name) { as = forms.at(name); },
-          "gin: a folder of lists; collapsed: a file of stacks")
+          "gin: a folder of lists; collapsed: a file of stacks; pprof: a gzipped profile.proto")
       ->required()
       ->check(CLI::IsMember(forms));
   command.add_option("--output", options.output, "The file, or the folder for the cell's folder")

@@ -1,8 +1,8 @@
 #include "coordinator/fleet/grpc/grpc_client.h"
 
 #include <grpcpp/create_channel.h>
-#include <spdlog/spdlog.h>
 
+#include "common/grpc_log.h"
 #include "proto/worker.grpc.pb.h"
 
 namespace hotgrid {
@@ -47,9 +47,7 @@ class Call {
 
 std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
                                            const std::optional<Credentials>& credentials) {
-  static std::once_flag log_redirected;
-  std::call_once(log_redirected, gpr_set_log_function,
-                 [](gpr_log_func_args* entry) { spdlog::debug("gRPC: {}", entry->message); });
+  RedirectGrpcLog(spdlog::level::debug);
   grpc::ChannelArguments arguments;
   // Otherwise a new channel inherits the back-off of one that failed.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);

@@ -1,6 +1,6 @@
 #include "coordinator/output/tables/cell_tables.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

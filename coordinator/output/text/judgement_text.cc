@@ -23,7 +23,7 @@ std::string_view NameOfCost(const proto::Rule::Cost& cost) {
     case proto::Rule::MEASURE_ELAPSED:
       return "elapsed time";
     default:
-      return "elapsed time, or with JMH its time for an operation,";
+      return "time";
   }
 }
 
@@ -113,8 +113,7 @@ Table JudgementTable(const std::vector<JudgedVersion>& versions) {
 std::string LegendOfRatios(const proto::Rule& rule) {
   return fmt::format(
       "A ratio is the version's {} over the baseline's, in a typical round. With 95% confidence, "
-      "{} "
-      "the true ratio. A change of less than {:g}% counts as none.",
+      "{} the true ratio. A change of less than {:g}% counts as none.",
       NameOfCost(rule.cost()),
       rule.contenders() > 1 ? fmt::format("all {} intervals at once hold", rule.contenders())
                             : "the interval holds",

@@ -1,4 +1,5 @@
 #include "tests/common/profile/jfr_writer.h"
+#include "tests/common/profile/oracle_jfr.h"
 #include "tests/common/profile/recordings.h"
 #include "tests/support/environment.h"
 #include "tests/support/java_program.h"
@@ -233,10 +234,23 @@ TEST(Reader, NamesTheMetricsThatAFileHas) {
   EXPECT_EQ(ReadContent(JfrWriter({}).Bytes(), lenient).profile.Total(), Tally{});
 }
 
+TEST(Reader, AWaitOfOraclesFormatLastsFromItsStartToItsEnd) {
+  const std::string chunk = testing::OracleChunkWithAWait();
+  const Profile profile = ReadContent(chunk + chunk, {.with_threads = true}).profile;
+  EXPECT_EQ(profile.Total(), (Tally{2, 600'000}));
+  ASSERT_EQ(profile.frames.size(), 1U);
+  EXPECT_EQ(profile.MethodAt(0).descriptor, "(I)V");
+  EXPECT_EQ(profile.PlaceOf(0), "B.java:42");
+  EXPECT_EQ(profile.threads, std::vector<std::string>{"main"});
+  for (size_t size = 4; size < chunk.size(); ++size) {
+    EXPECT_THAT(RefusalOf(chunk.substr(0, size)), HasSubstr("cut off")) << size;
+  }
+}
+
 TEST(Reader, SaysWhatAFileIsInstead) {
   std::string old = WithOneSample().Bytes();
-  old.replace(4, 4, {0, 0, 0, 9});
-  EXPECT_THAT(RefusalOf(old), HasSubstr("format 0.9"));
+  old.replace(4, 4, {0, 0, 0, 8});
+  EXPECT_THAT(RefusalOf(old), HasSubstr("format 0.8"));
   EXPECT_THAT(RefusalOf(""), AllOf(HasSubstr("/recording: "), HasSubstr("is empty")));
   EXPECT_THAT(RefusalOf(std::string("JAVA PROFILE 1.0.2") + '\0' + "1234"), HasSubstr("heap dump"));
   for (const auto& [content, what] : std::map<std::string, std::string>{

@@ -64,11 +64,6 @@ TEST(PublicRecordings, MatchAllTheirTables) {
   for (const TsvRow& entry : ReadTsv(*folder / "manifest.tsv")) {
     SCOPED_TRACE(entry[0]);
     const fs::path file = *folder / entry[0];
-    if (entry[5] == "0.9") {
-      EXPECT_THAT(testing::ErrorOf([&] { ReadRecording(file, {}); }),
-                  ::testing::HasSubstr("format 0.9"));
-      continue;
-    }
     ++files;
     std::map<std::string, testing::Weights> expected;
     const std::string stem = entry[0].substr(0, entry[0].find(".jfr"));
@@ -93,7 +88,7 @@ TEST(PublicRecordings, MatchAllTheirTables) {
                   ::testing::HasSubstr("it has no samples"));
     }
   }
-  EXPECT_GE(files, 14U);
+  EXPECT_GE(files, 16U);
   EXPECT_EQ(compared_totals, totals.size());
 }
 

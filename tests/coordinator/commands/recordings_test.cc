@@ -120,6 +120,32 @@ TEST_F(Recordings, ACellIsExportedAsCollapsedStacksThatReadTheSame) {
   EXPECT_EQ(list("out/shop.txt"), list("shop/jfr/17/cpu"));
 }
 
+TEST_F(Recordings, TheRealPprofReadsAnExport) {
+  REQUIRE_AVAILABLE(fs::exists("/usr/bin/go"), "Go, which has pprof");
+  Profile profile = testing::SmallProfile();
+  profile.unit = "nanoseconds";
+  for (Stack& stack : profile.stacks) stack.tally.weight *= 1'000'000;
+  AddMeasuredCell("shop/jfr/17/cpu", {profile, profile});
+  for (int twice = 0; twice < 2; ++twice) {
+    Output({"export", "shop/jfr/17/cpu", "--as", "pprof", "--output", "shop.pb.gz"});
+  }
+  const auto pprof = [&](std::vector<std::string> args) {
+    args.insert(args.begin(), {"/usr/bin/go", "tool", "pprof"});
+    args.push_back(Path("shop.pb.gz"));
+    const Captured result = Capture({args}, std::chrono::minutes(5));
+    EXPECT_EQ(result.errors, "");
+    return result.output;
+  };
+  using ::testing::ContainsRegex;
+  EXPECT_THAT(pprof({"-top", "-lines"}),
+              AllOf(HasSubstr("Type: cpu"), HasSubstr("of 30ms total"),
+                    ContainsRegex(" 4ms .* 12ms .* shop.B.b\\(\\) shop/B.java:20\n")));
+  EXPECT_THAT(pprof({"-top", "-sample_index=samples", "-tagfocus=test=T.t"}),
+              HasSubstr("accounting for 14, 46.67% of 30 total"));
+  EXPECT_THAT(Refusal({"export", "shop/jfr/17/cpu", "--as", "pprof", "--output", StorePath()}),
+              HasSubstr("holds something else"));
+}
+
 TEST_F(Recordings, AnExportReplacesNothingButCollapsedStacks) {
   AddMeasuredCell("shop/jfr/17/cpu", {testing::SmallProfile()});
   const auto export_to = [&](const std::string& output) {

@@ -45,6 +45,7 @@ const std::vector<KeyExample>& KeyExamples() {
       {kMatrix, "certs: d", "certs: c, workers: {a: {address: a}}"},
       {kMatrix, "slurm: {}"},
       {kMatrix, "jvms: {a: -Xint}"},
+      {kMatrix, "judge: {rounds: 9}", "projects: {a: {source: 'x:a', versions: {b: {ref: v1}}}}"},
       {kProject, "source: 'x:b'"},
       {kProject, "ref: v1"},
       {kProject, "subdir: core"},
@@ -62,6 +63,15 @@ const std::vector<KeyExample>& KeyExamples() {
       {kProject, "jmh: {jar: a.jar}"},
       {kProject, "count_calls: false"},
       {kProject, "warmup: 2s"},
+      {kProject, "versions: {b: {ref: v1}}"},
+      {kVersion, "patches: matrix.h", "ref: v1"},
+      {kVersion, "ref: v2", "ref: v1"},
+      {kVersion, "each: matrix.h", "ref: v1"},
+      {kJudge, "by: cpu"},
+      {kJudge, "better: higher", "by: score"},
+      {kJudge, "margin: 5%"},
+      {kJudge, "rounds: 9"},
+      {kJudge, "seed: 2"},
       {kTests, "include: a"},
       {kTests, "exclude: a"},
       {kJmh, "jar: b.jar", "jar: a.jar"},
@@ -100,6 +110,10 @@ std::string TemplateOf(Section section) {
       return "<<: {@}";
     case Section::kProject:
       return "projects: {a: {<<: [{@}, {source: 'x:a'}]}}";
+    case Section::kVersion:
+      return "projects: {a: {source: 'x:a', versions: {b: {@}}}}";
+    case Section::kJudge:
+      return "projects: {a: {source: 'x:a', command: x, versions: {b: {ref: v1}}}}, judge: {@}";
     case Section::kTests:
       return "projects: {a: {source: 'x:a', tests: {@}}}";
     case Section::kJmh:

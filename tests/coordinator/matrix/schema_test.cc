@@ -29,19 +29,21 @@ constexpr char kEveryKey[] = R"({
                       "library": "a.so"}},
   "jdks": {"8": {"home": "jdk", "install": null, "build": "A 1.8.0_1"},
            "21": {"home": null, "install": "21", "build": null}},
+  "judge": {"by": "cpu", "better": null, "margin": "5%", "rounds": 9, "seed": 1},
   "jvms": {"small": ["-Xmx64m"]},
   "exclude": [{"project": "a", "profiler": "p", "jdk": 8, "metric": "cpu", "jvm": "small"}],
   "projects": {
     "a": {"source": "x:a", "ref": "v1", "subdir": "a", "patches": [], "build_jdk": 8,
           "build_tool": "system", "build_args": ["-q"], "build": null, "command": null, "jmh": null,
           "tests": {"include": ["a"], "exclude": ["b"]}, "packages": ["a"], "env": {"A": "b"},
-          "worker": "a", "include_ignored": null, "count_calls": false, "warmup": "2s"},
+          "worker": "a", "include_ignored": null, "count_calls": false, "warmup": "2s",
+          "versions": {"next": {"patches": [], "ref": "v2", "each": null}}},
     "b": {"source": ".", "ref": null, "subdir": null, "patches": null, "include_ignored": ["."],
           "build_jdk": {"home": "jdk", "install": null, "build": null},
           "build_tool": null, "build_args": null,
           "build": "make", "command": null, "jmh": {"jar": "b.jar", "args": "-f 1"}, "tests": null,
           "packages": null, "env": null, "worker": null, "count_calls": null,
-          "warmup": null}}})";
+          "warmup": null, "versions": null}}})";
 
 class MatrixSchema : public ::testing::Test {
  protected:

@@ -1,6 +1,6 @@
 #include "worker/profilers/gc_log.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/support/environment.h"
 #include "tests/worker/profilers/profiled.h"

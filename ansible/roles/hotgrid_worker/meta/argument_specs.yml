@@ -1,10 +1,10 @@
 ---
 argument_specs:
   main:
-    short_description: Turn a Debian machine into a hotgrid worker
+    short_description: Turn a machine of Debian's or Red Hat's family into a hotgrid worker
     options:
-      hotgrid_worker_deb:
-        description: The package that scripts/package made, on the control machine.
+      hotgrid_worker_tarball:
+        description: The tarball that scripts/package made, on the control machine.
         type: path
         required: true
       hotgrid_worker_certs:
@@ -23,12 +23,15 @@ argument_specs:
       hotgrid_worker_may_reboot:
         description: Whether the daemon may reboot the machine.
         type: bool
+      hotgrid_worker_perf_events:
+        description: Whether to permit the perf events that the default profiler wants.
+        type: bool
       hotgrid_worker_packages:
-        description: Debian packages for jobs.
+        description: The system's packages for jobs.
         type: list
         elements: str
       hotgrid_worker_tools:
-        description: JDKs and build tools that Debian lacks.
+        description: JDKs and build tools that the system lacks.
         type: list
         elements: dict
         options:

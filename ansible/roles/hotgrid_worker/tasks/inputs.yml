@@ -1,12 +1,12 @@
 ---
-- name: Check that the package and the certificate are at hand
+- name: Check that the tarball and the certificate are at hand
   ansible.builtin.assert:
     that: item.path is abs and item.path is file
     fail_msg: "{{ item.path }} is not the absolute path of a file; {{ item.remedy }}"
     quiet: true
   loop:
-    - path: "{{ hotgrid_worker_deb }}"
-      remedy: scripts/package makes the package
+    - path: "{{ hotgrid_worker_tarball }}"
+      remedy: scripts/package makes the tarball
     - path: "{{ hotgrid_worker_certs }}/{{ inventory_hostname }}/key.pem"
       remedy: run `hotgrid certs {{ hotgrid_worker_certs }} --worker {{ inventory_hostname }}=HOST`
   loop_control:

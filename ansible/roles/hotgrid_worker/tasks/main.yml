@@ -11,6 +11,9 @@
 - name: Make the users and give them their rights
   ansible.builtin.import_tasks: users.yml
 
+- name: Permit perf events, or undo that
+  ansible.builtin.import_tasks: perf_events.yml
+
 - name: Quiet the machine, or undo that
   ansible.builtin.import_tasks: quiet.yml
   tags: quiet

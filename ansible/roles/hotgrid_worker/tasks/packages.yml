@@ -1,47 +1,35 @@
 ---
-- name: Install Python, which every other task needs
+- name: Find the system's package manager
   ansible.builtin.raw: >-
-    /usr/bin/python3 -c 'import apt' 2>/dev/null ||
-    { apt-get update -qq &&
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends python3-apt &&
-    echo installed Python; }
-  register: hotgrid_worker_python
-  changed_when: "'installed Python' in hotgrid_worker_python.stdout"
+    for manager in apt-get dnf; do command -v $manager >/dev/null && echo $manager && exit; done;
+    echo "this system has neither apt-get nor dnf"; exit 1
+  register: hotgrid_worker_manager
+  check_mode: false
+  changed_when: false
 
-- name: Install Debian's packages
-  ansible.builtin.apt:
-    name: "{{ ['ca-certificates', 'sudo', 'unzip'] + hotgrid_worker_packages }}"
-    install_recommends: false
-    cache_valid_time: 3600
+- name: Install the system's packages, and Python, which every other task needs
+  ansible.builtin.script:
+    cmd: install-packages {{ (hotgrid_worker_own_packages + hotgrid_worker_packages) | map('quote') | join(' ') }}
+  register: hotgrid_worker_installed
+  changed_when: "'hotgrid installed' in hotgrid_worker_installed.stdout"
 
-- name: Copy hotgrid's package
+- name: Copy hotgrid's tarball
   ansible.builtin.copy:
-    src: "{{ hotgrid_worker_deb }}"
+    src: "{{ hotgrid_worker_tarball }}"
     dest: "{{ hotgrid_worker_cache }}/"
     mode: "0644"
     directory_mode: "0755"
   register: hotgrid_worker_copy
 
-# Two builds can have one version, which the apt module would take for the same package.
-- name: Compare the package with what is installed
+# The mark goes with the old files and comes last, so an unpacking that was cut off is done again.
+- name: Unpack it into /usr/local
   ansible.builtin.shell:
     cmd: |
-      set -o pipefail
-      dpkg-deb --info {{ hotgrid_worker_copy.dest | quote }} md5sums |
-        cmp - <(dpkg-query --control-show hotgrid md5sums) &&
-        [[ $(dpkg-query --show --showformat '${db:Status-Status}' hotgrid) == installed ]]
-    executable: /bin/bash
-  register: hotgrid_worker_comparison
-  check_mode: false
-  changed_when: false
-  failed_when: false
-
-- name: Install hotgrid's package  # noqa: command-instead-of-module
-  ansible.builtin.command: >-
-    apt-get install -y --reinstall --allow-downgrades --no-install-recommends
-    -o DPkg::Lock::Timeout=60 {{ hotgrid_worker_copy.dest | quote }}
-  environment:
-    DEBIAN_FRONTEND: noninteractive
-  when: hotgrid_worker_comparison.rc != 0
-  changed_when: true
+      set -e
+      rm -rf lib/hotgrid share/hotgrid share/doc/hotgrid
+      tar --extract --strip-components=1 --no-same-owner --no-overwrite-dir --file {{ hotgrid_worker_copy.dest | quote }}
+      touch lib/hotgrid/unpacked-{{ hotgrid_worker_copy.checksum }}
+    chdir: /usr/local
+    creates: /usr/local/lib/hotgrid/unpacked-{{ hotgrid_worker_copy.checksum }}
+  when: not ansible_check_mode
   notify: Restart the worker

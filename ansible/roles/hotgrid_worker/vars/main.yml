@@ -4,6 +4,14 @@ hotgrid_worker_job_user: hotgrid-job
 hotgrid_worker_reboot_program: /usr/sbin/reboot
 hotgrid_worker_cache: /var/cache/hotgrid
 hotgrid_worker_tools_folder: /opt/hotgrid
+hotgrid_worker_program: /usr/local/bin/hotgrid-worker
+# It sorts after Debian's and Red Hat's own files, and the last one wins.
+hotgrid_worker_sysctl_file: /etc/sysctl.d/99-zz-hotgrid.conf
+
+hotgrid_worker_own_packages: [ca-certificates, git, gzip, python3, sudo, tar, unzip]
+hotgrid_worker_usual_packages:
+  apt-get: [default-jdk-headless, maven]
+  dnf: [java-17-openjdk-devel, maven]
 
 # For each kind of tool: its package in conda-forge, and the program that marks its home.
 # conda-forge's Gradle and Maven would each bring a JDK, which a job never uses.
