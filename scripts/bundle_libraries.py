@@ -11,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+PROGRAMS = ["hotgrid", "hotgrid-worker"]
 # Their code is compiled into the programs.
 HEADER_ONLY = {"cli11", "libboost-headers", "nlohmann_json"}
 
@@ -23,13 +24,16 @@ def libraries_of(program: Path, toolchain: Path) -> set[Path]:
     return {library for library in found if library.resolve().is_relative_to(toolchain)}
 
 
-def copy_library(library: Path, toolchain: Path, strip: str, folder: Path) -> None:
-    """Conda writes its folder into libraries, as where they look for settings. That is the builder's
-    own, and on another machine may be anyone's. A name of the same length takes its place."""
+def without_toolchain(binary: bytes, libraries: set[Path], toolchain: Path) -> bytes:
+    """Conda writes its folder into libraries, as where they look for settings. That is the
+    builder's own, and on another machine may be anyone's. A name of the same length takes its
+    place. A library that is needed by its path is then needed by the name of its copy."""
+    copies = {library.resolve(): library.name for library in libraries}
     own = bytes(toolchain)
-    copy = folder / library.name
-    copy.write_bytes(library.read_bytes().replace(own, b"/nonexistent".ljust(len(own), b"/")))
-    subprocess.run([strip, "--strip-unneeded", copy], check=True)
+    for path in set(re.findall(re.escape(own) + rb"/lib/[^/\0]+(?=\0)", binary)):
+        if name := copies.get(Path(path.decode()).resolve()):
+            binary = binary.replace(path + b"\0", name.encode().ljust(len(path) + 1, b"\0"))
+    return binary.replace(own, b"/nonexistent".ljust(len(own), b"/"))
 
 
 def copy_licences(libraries: set[Path], toolchain: Path, folder: Path) -> None:
@@ -58,12 +62,16 @@ def copy_licences(libraries: set[Path], toolchain: Path, folder: Path) -> None:
 def main() -> None:
     toolchain, strip = Path(sys.argv[1]).resolve(), sys.argv[2]
     programs, destination = Path(sys.argv[3]), Path(sys.argv[4])
-    libraries = libraries_of(programs / "hotgrid", toolchain)
-    libraries |= libraries_of(programs / "hotgrid-worker", toolchain)
+    libraries = {one for name in PROGRAMS for one in libraries_of(programs / name, toolchain)}
     folder = destination / "lib/hotgrid"
     folder.mkdir(parents=True, exist_ok=True)
     for library in libraries:
-        copy_library(library, toolchain, strip, folder)
+        copy = folder / library.name
+        copy.write_bytes(without_toolchain(library.read_bytes(), libraries, toolchain))
+        subprocess.run([strip, "--strip-unneeded", copy], check=True)
+    for name in PROGRAMS:
+        program = destination / "bin" / name
+        program.write_bytes(without_toolchain(program.read_bytes(), libraries, toolchain))
     copy_licences(libraries, toolchain, destination / "share/doc/hotgrid/licences")
 
 

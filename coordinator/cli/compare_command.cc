@@ -22,6 +22,10 @@ void PrintComparison(const Store& first_store, const Store& second_store,
                      const CompareOptions& options) {
   const StoredCell first_cell = GetCellWithResults(first_store, options.first);
   const StoredCell second_cell = GetCellWithResults(second_store, options.second);
+  if (!options.against && first_cell.key == second_cell.key) {
+    throw InputError("give two different cells; `hotgrid stats` compares the repeats of {}",
+                     first_cell.name);
+  }
   LogWarnings(first_store, first_cell);
   LogWarnings(second_store, second_cell);
   const CellInStore first{first_store, first_cell};
@@ -60,10 +64,6 @@ void CompareWithin(const CompareOptions& options) {
     throw InputError("give two cells, or --against and a store; see `hotgrid compare --help`");
   }
   const Store store = Store::OpenToRead(ExistingStorePath(options.store));
-  if (options.first == options.second) {
-    throw InputError("give two different cells; `hotgrid stats` compares the repeats of {}",
-                     options.first);
-  }
   PrintComparison(store, store, options);
 }
 
@@ -74,6 +74,7 @@ void CompareAgainst(CompareOptions options) {
     throw InputError("{} is the store itself; name the new one with --store", *options.against);
   }
   if (!options.first.empty()) {
+    options.first = GetCellWithResults(original, options.first).name;
     if (options.second.empty()) options.second = options.first;
     return PrintComparison(original, store, options);
   }

@@ -64,19 +64,21 @@ int FlameCommand(const FlameOptions& options) {
   analysis::Names names;
   const FlameInput input(options.cell_or_file, options, names);
   const bool is_alone = options.against.empty();
+  std::optional<FlameInput> other;
+  if (!is_alone) other.emplace(options.against, options, names);
+  const std::string& name = input.source.lists.name;
   std::optional<report::Choice> flames =
-      is_alone ? report::FlameCharts(FlameGraphsOf(input.Data(), kFramesOfOneGraph))
-               : Differential(input, FlameInput(options.against, options, names));
+      other ? Differential(input, *other)
+            : report::FlameCharts(FlameGraphsOf(input.Data(), kFramesOfOneGraph));
   if (!flames) {
-    throw Error("there is nothing to draw: {}{} has no sample with a stack", options.cell_or_file,
-                is_alone ? "" : " or " + options.against);
+    throw Error("there is nothing to draw: {}{} has no sample with a stack", name,
+                other ? " or " + other->source.lists.name : "");
   }
 
   report::Html html;
   html.Add(
       {.id = report::kFrontChapter,
-       .title = is_alone ? options.cell_or_file
-                         : fmt::format("{} against {}", options.cell_or_file, options.against),
+       .title = other ? fmt::format("{} against {}", name, other->source.lists.name) : name,
        .subtitle = (is_alone ? "Flame graph" : "Differential flame graph") + DescribeSlice(options),
        .views = {{"flame", "Flame graph", {std::move(*flames)}}}});
   WriteHtml(options.output, html.Finish());

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/store_path.h"
+#include "coordinator/results/cell_choice.h"
 #include "coordinator/store/history.h"
 #include "coordinator/store/trials.h"
 
@@ -17,8 +18,8 @@ std::string LogsOf(const LogsOptions& options) {
   const Store store = Store::OpenToRead(ExistingStorePath(options.store));
   const std::vector<Candidate> versions = CurrentCandidates(store);
   const auto version = std::ranges::find(versions, options.cell, &Candidate::FullName);
-  const StoredCell cell = version != versions.end() ? GetCell(store, version->lot)
-                                                    : GetCurrentCell(store, options.cell);
+  const StoredCell cell =
+      version != versions.end() ? GetCell(store, version->lot) : ChooseCell(store, options.cell);
   const std::vector<StoredAttempt> attempts = AttemptsOf(store, cell.key);
   if (options.attempt > attempts.size()) {
     throw InputError("{} has had {}, so there is no attempt {}", cell.name,

@@ -8,6 +8,7 @@
 #include "common/error.h"
 #include "common/profile/codec.h"
 #include "common/text.h"
+#include "coordinator/results/cell_choice.h"
 #include "coordinator/results/validity.h"
 #include "coordinator/store/pins.h"
 
@@ -74,15 +75,16 @@ std::string ProfilerIdentityOf(const Store& store, const StoredCell& cell) {
 bool HasLists(const StoredCell& cell) { return !IsUnprofiled(cell) && !cell.repeats.empty(); }
 
 StoredCell GetCellWithResults(const Store& store, const std::string& name) {
-  StoredCell cell = GetCurrentCell(store, name);
-  if (cell.repeats.empty()) throw Error("{} has no repeat yet; `hotgrid status` says why", name);
+  StoredCell cell = ChooseCell(store, name);
+  if (cell.repeats.empty())
+    throw Error("{} has no repeat yet; `hotgrid status` says why", cell.name);
   return cell;
 }
 
 StoredCell GetCellWithLists(const Store& store, const std::string& name) {
   StoredCell cell = GetCellWithResults(store, name);
   if (IsUnprofiled(cell)) {
-    throw InputError("{} has no profiler, and so no methods; see `hotgrid scores`", name);
+    throw InputError("{} has no profiler, and so no methods; see `hotgrid scores`", cell.name);
   }
   return cell;
 }

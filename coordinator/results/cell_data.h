@@ -17,7 +17,7 @@ struct CellInStore {
 // Whether the cell has a profiler and at least one repeat.
 bool HasLists(const StoredCell& cell);
 
-// Like GetCurrentCell, but also throws if the cell has no repeat.
+// Like ChooseCell, but also throws if the cell has no repeat.
 StoredCell GetCellWithResults(const Store& store, const std::string& name);
 // Like GetCellWithResults, but also throws if the cell has no profiler.
 StoredCell GetCellWithLists(const Store& store, const std::string& name);

@@ -66,6 +66,10 @@ class Packaging(unittest.TestCase):
         for library in needed:
             self.assertRegex(library, r"^(ld-linux.*|lib(c|dl|m|pthread|resolv|rt|util))\.so")
 
+    def test_it_names_no_folder_of_its_builder(self) -> None:
+        for binary in [*self.tree.glob("bin/*"), *self.tree.glob("lib/hotgrid/*")]:
+            self.assertFalse(b"/hotgrid/toolchain-" in binary.read_bytes(), binary)
+
     def test_an_ordinary_user_runs_both_on_an_older_system(self) -> None:
         root = self.folder / "root"
         install_debian(root, ["default-jdk-headless"], OLDER_DEBIAN)

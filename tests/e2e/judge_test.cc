@@ -70,7 +70,10 @@ TEST_F(JudgingScores, EachVersionGetsItsVerdictAndTheTrialIsPacked) {
   Shell(
       "hotgrid pack --output grid.tar.zst && hotgrid verify grid.tar.zst && "
       "hotgrid unpack grid.tar.zst unpacked");
-  EXPECT_EQ(ReadFile(Path("unpacked/judgements.csv")), csv);
+  // A reason may quote another program, so the package's table lacks it.
+  const std::vector<std::string> packed = OwnedLines(ReadFile(Path("unpacked/judgements.csv")));
+  EXPECT_EQ(packed.size(), 7U);
+  for (const std::string& line : packed) EXPECT_THAT(csv, HasSubstr(line + ","));
 }
 
 TEST_F(JudgingScores, AScoreIsJudgedInItsOwnDirection) {
@@ -164,6 +167,7 @@ TEST_F(JudgingTests, NoWrongPatchPasses) {
   Try("comment", "1i // A comment moves every line.");
   Try("constant", "s/FIRST = 1/FIRST = 0/");
   Try("disabled", "/sleep/d; s/sum += i/sum -= i/", "s/public void adds/@org.junit.Ignore &/");
+  Try("dropped", "/sleep/d", "/@Test/{N;s/@Test\\(.*adds\\)/\\1/}");
   Try("edited", "/sleep/d; s/sum += i/sum -= i/", "s/(10,/(-10,/");
   Try("endless", "s/i++)/)/");
   Try("right", "/sleep/d");
@@ -172,11 +176,11 @@ TEST_F(JudgingTests, NoWrongPatchPasses) {
   WriteGrid();
   const std::string output = Shell("hotgrid judge grid.yaml").output;
   EXPECT_THAT(Verdicts(),
-              ElementsAre("try-comment|identical", "try-constant|broken", "try-disabled|broken",
+              ElementsAre("try-comment|identical", "try-constant|broken", "try-disabled|broken", "try-dropped|broken",
                           "try-edited|broken", "try-endless|broken", "try-right|faster",
                           "try-typo|broken", "try-wrong|broken"));
   EXPECT_THAT(ReasonOf("try-constant"), HasSubstr("judged.SumsTest.startsAtOne fails"));
-  EXPECT_THAT(ReasonOf("try-disabled"), HasSubstr("judged.SumsTest.adds is gone or disabled"));
+  EXPECT_THAT(ReasonOf("try-dropped"), HasSubstr("judged.SumsTest.adds is gone or disabled"));
   EXPECT_THAT(ReasonOf("try-endless"), HasSubstr("hangs"));
   EXPECT_THAT(ReasonOf("try-typo"), HasSubstr("Sums.java:12: error"));
   EXPECT_THAT(ReasonOf("try-right"), HasSubstr("it changes judged.Sums.upTo(int)"));
@@ -214,7 +218,7 @@ TEST_F(JudgingTests, AFlakyTestCondemnsNoVersionAndIsNamed) {
 TEST_F(JudgingTests, WithGradle) {
   const std::optional<fs::path> gradle = testing::ToolPath("gradle");
   REQUIRE_AVAILABLE(gradle, "Gradle");
-  WriteScript("bin/gradle", "exec " + ShellWords({*gradle / "bin/gradle"}) + " \"$@\"");
+  WriteScript("bin/gradle", "exec " + ShellWords({*gradle}) + " \"$@\"");
   fs::remove(Path("judged/pom.xml"));
   WriteFile(Path("judged/settings.gradle"), "");
   WriteFile(Path("judged/build.gradle"),

@@ -44,6 +44,38 @@ test("every view is drawn, on a desk and on a dark phone", async (t) => {
   }
 });
 
+test("a table's search, sorting and opened rows outlive a reload and Back", async (t) => {
+  const reader = await readerOf(t, report);
+  await reader.open(`#cell/${CELL}`);
+  const table = reader.page.getByRole("table", { name: "Hot methods" });
+  const search = reader.page.locator("section", { has: table }).getByRole("searchbox");
+  await search.fill("catalogue");
+  await table.getByRole("button", { name: "method", exact: true }).click();
+  await table.locator("button[aria-expanded]").first().click();
+  const shown = await table.textContent();
+  const isAsBefore = async () => {
+    await reader.settle();
+    assert.equal(await table.textContent(), shown);
+    assert.equal(await search.inputValue(), "catalogue");
+    assert.equal(await table.locator("th[aria-sort=ascending]").textContent(), "method");
+  };
+  await reader.page.reload();
+  await isAsBefore();
+  await reader.click("Overview");
+  await reader.follow(() => reader.page.goBack());
+  await isAsBefore();
+
+  await search.fill("EditDistance.between");
+  await table.locator("button[aria-expanded=false]").first().click();
+  await table
+    .getByRole("button", { name: /findsProductsDespiteAMistake$/ })
+    .first()
+    .click();
+  const methods = (await reader.table("Hot methods")).map(({ method }) => method).join();
+  assert.match(methods, /Catalogue.search/);
+  assert.doesNotMatch(methods, /PickRoute/);
+});
+
 test("provenance has the JDK, each repeat, and the collections", async (t) => {
   const reader = await readerOf(t, report);
   await reader.open("#cell/shop/async/default/memory?view=provenance");

@@ -20,10 +20,8 @@ void AddSliceFlags(CLI::App& command, Slice& slice) {
 
 template <typename Options>
 void AddCellOrFile(CLI::App& command, Options& options) {
-  command
-      .add_option("CELL-or-FILE", options.cell_or_file,
-                  "A cell, or JFR, HPROF, perf or collapsed stacks")
-      ->required();
+  command.add_option("CELL-or-FILE", options.cell_or_file,
+                     "A cell or a part of its name, or JFR, HPROF, perf or collapsed stacks");
   command.add_option("--metric", options.metric, "What to read from a file")
       ->check(CLI::IsMember(MetricNames()));
   AddSliceFlags(command, options.slice);
@@ -131,7 +129,7 @@ void AddExport(CommandLine& line) {
   auto [command, options] =
       line.Add("export", "Write a cell for another tool",
                "shop/async/17/cpu --as collapsed --output shop.txt", ExportCommand);
-  command.add_option("CELL", options.cell, "As in shop/async/17/cpu")->required();
+  command.add_option("CELL", options.cell, "As in shop/async/17/cpu, or a part of that");
   using enum ExportOptions::Form;
   static const std::map<std::string, ExportOptions::Form> forms = {
       {"gin", kGin}, {"collapsed", kCollapsed}, {"pprof", kPprof}};

@@ -109,8 +109,7 @@ void AddStatus(CommandLine& line) {
 void AddLogs(CommandLine& line) {
   auto [command, options] = line.Add("logs", "Show what a cell's attempts printed",
                                      "shop/async/17/cpu --attempt 2", LogsCommand);
-  command.add_option("CELL", options.cell, "A cell, or a judged version such as shop@hoist")
-      ->required();
+  command.add_option("CELL", options.cell, "A cell, or a judged version such as shop@hoist");
   command.add_option("--attempt", options.attempt, "Only this attempt")->check(CLI::PositiveNumber);
 }
 

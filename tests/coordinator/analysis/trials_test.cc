@@ -174,7 +174,7 @@ TEST_P(Resampled, CompareSeldomTellsIdenticalCellsApart) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Timings, Resampled, ::testing::Values("quiet", "loaded"),
-                         [](const auto& info) { return info.param; });
+                         [](const auto& each) { return each.param; });
 
 }  // namespace
 }  // namespace hotgrid::analysis

@@ -120,6 +120,20 @@ TEST_F(Recordings, ACellIsExportedAsCollapsedStacksThatReadTheSame) {
   EXPECT_EQ(list("out/shop.txt"), list("shop/jfr/17/cpu"));
 }
 
+TEST_F(Recordings, APartOfACellsNameWillDoIfOnlyOneCellHasIt) {
+  AddMeasuredCell("shop/jfr/18/cpu", {testing::SmallProfile()});
+  EXPECT_THAT(Hotgrid({"top"}).errors, HasSubstr("the cell is shop/jfr/18/cpu"));
+  AddMeasuredCell("shop/jfr/8/cpu", {testing::SmallProfile()});
+  AddMeasuredCell("workshop/jfr/8/cpu", {testing::SmallProfile()});
+  EXPECT_THAT(Hotgrid({"top", "shop/8"}).errors, HasSubstr("the cell is shop/jfr/8/cpu"));
+  EXPECT_THAT(Hotgrid({"top", "work"}).errors, HasSubstr("the cell is workshop/jfr/8/cpu"));
+  EXPECT_THAT(Refusal({"top", "shop"}),
+              AllOf(HasSubstr("2 cells match"), HasSubstr("\n  shop/jfr/18/cpu")));
+  EXPECT_THAT(Refusal({"top"}), HasSubstr("the store has 3 cells"));
+  EXPECT_THAT(Refusal({"top", "kshop/jfr/8/cpu"}), HasSubstr("has no cell"));
+  EXPECT_THAT(Refusal({"compare", "18", "shop/18"}), HasSubstr("two different cells"));
+}
+
 TEST_F(Recordings, TheRealPprofReadsAnExport) {
   REQUIRE_AVAILABLE(fs::exists("/usr/bin/go"), "Go, which has pprof");
   Profile profile = testing::SmallProfile();

@@ -41,7 +41,7 @@ function tilesOf({ tiles }: Tiles): HTMLElement {
   return element("section", { className: "tiles" }, ...nodes);
 }
 
-export function nodeOf(chapter: Chapter, block: Block): HTMLElement | Figure {
+export function nodeOf(chapter: Chapter, block: Block, place: number): HTMLElement | Figure {
   switch (block.type) {
     case "heading":
       return block.chapter
@@ -65,7 +65,7 @@ export function nodeOf(chapter: Chapter, block: Block): HTMLElement | Figure {
     case "tiles":
       return tilesOf(block);
     case "listing":
-      return listingOf(chapter, block);
+      return listingOf(chapter, block, place);
     case "chart":
       return figureOf(chapter, block);
     case "choice":

@@ -27,7 +27,7 @@ export function searchBox(
   label: string,
   value: string,
   search: (term: string) => void,
-): HTMLElement {
+): HTMLInputElement {
   const box = element("input", { type: "search", placeholder: label, ariaLabel: label, value });
   box.oninput = () => {
     search(box.value);

@@ -1,7 +1,9 @@
-// A table that can be sorted and searched, and that draws no more rows than are asked for.
+// A table that can be sorted and searched, and that draws no more rows than are asked for. The
+// address keeps all that the reader has done to it.
 
 import { type Chapter, type Column, type Listing, textAt } from "./document";
 import { anchor, button, element, prose, searchBox, splitPackage } from "./dom";
+import { remember, setting } from "./route";
 import { saveCsv } from "./saving";
 
 const FIRST_ROWS = 30;
@@ -9,6 +11,8 @@ const MORE_ROWS = 500;
 const SEARCHABLE_FROM = 8;
 /** A column with a text as long as this may wrap. */
 const LONG_TEXT = 36;
+/** The column that opens a row's details. */
+const COLUMN_OF_DETAILS = "tests";
 
 class ListingView {
   private readonly all: number[];
@@ -17,17 +21,27 @@ class ListingView {
   private readonly classes: string[];
   private readonly more = button("", () => {
     this.limit += MORE_ROWS;
-    this.fill();
+    this.update();
   });
-  private order: number[];
-  private term = "";
-  private limit = FIRST_ROWS;
+  private readonly search: HTMLInputElement;
+  /** A column's number from 1, negative if it falls. 0 leaves the rows as they came. */
+  private sorting: number;
+  private limit: number;
+  private readonly opened: Set<number>;
 
+  /** `place` tells it from the view's other tables in the address. */
   constructor(
     private readonly chapter: Chapter,
     private readonly listing: Listing,
+    private readonly place: number,
   ) {
-    this.all = this.order = [...(listing.columns[0]?.texts ?? []).keys()];
+    this.search = searchBox("Search", setting(`find${place}`), () => {
+      this.update();
+    });
+    this.sorting = Number(setting(`sort${place}`)) || 0;
+    this.limit = Math.max(Number(setting(`rows${place}`)) || 0, FIRST_ROWS);
+    this.opened = new Set(setting(`open${place}`).split(".").filter(Boolean).map(Number));
+    this.all = [...(listing.columns[0]?.texts ?? []).keys()];
     this.classes = listing.columns.map((column) => {
       if (column.numbers) return "number";
       const wraps =
@@ -49,11 +63,7 @@ class ListingView {
   }
 
   node(): HTMLElement {
-    const { title, notes, columns } = this.listing;
-    const search = searchBox("Search", "", (term) => {
-      this.term = term.toLowerCase();
-      this.fill();
-    });
+    const { title, notes, columns, details } = this.listing;
     const csv = button("CSV", () => {
       saveCsv(this.chapter, title, columns);
     });
@@ -71,7 +81,7 @@ class ListingView {
         "div",
         { className: "bar" },
         element("h3", {}, title),
-        this.all.length >= SEARCHABLE_FROM && search,
+        (this.all.length >= SEARCHABLE_FROM || details.length > 0) && this.search,
         csv,
       ),
       element("div", { className: "scroller", tabIndex: 0 }, table),
@@ -84,35 +94,65 @@ class ListingView {
     return textAt(this.chapter, column.texts?.[row]) ?? "";
   }
 
-  /** Numbers fall at the first click, and texts rise. What is missing stays last. */
+  /** Numbers fall at the first click, and texts rise. */
   private sortBy(column: Column, index: number): void {
-    const now = this.headers[index]?.ariaSort;
-    const falls = now ? now === "ascending" : Boolean(column.numbers);
-    for (const [i, header] of this.headers.entries()) {
-      header.ariaSort = i !== index ? null : falls ? "descending" : "ascending";
-    }
+    const first = column.numbers ? -(index + 1) : index + 1;
+    this.sorting = this.sorting === first ? -first : first;
+    this.update();
+  }
+
+  /** Rows that lack a value come last, in either direction. */
+  private sorted(rows: number[]): number[] {
+    const column = this.listing.columns[Math.abs(this.sorting) - 1];
+    if (!column) return rows;
     const { compare } = new Intl.Collator("en", { numeric: true });
-    const sign = falls ? -1 : 1;
-    this.order = [...this.all].sort((a, b) => {
-      if (!column.numbers) return sign * compare(this.text(column, a), this.text(column, b));
-      const [x, y] = [column.numbers[a], column.numbers[b]];
-      return x == null || y == null ? Number(x == null) - Number(y == null) : sign * (x - y);
-    });
-    this.fill();
+    const sign = Math.sign(this.sorting);
+    const lacks = (row: number): boolean =>
+      column.numbers
+        ? column.numbers[row] == null
+        : /^(n\/a\(\d+\))?$/.test(this.text(column, row));
+    const difference = (a: number, b: number): number =>
+      column.numbers
+        ? (column.numbers[a] ?? 0) - (column.numbers[b] ?? 0)
+        : compare(this.text(column, a), this.text(column, b));
+    return [...rows].sort((a, b) => Number(lacks(a)) - Number(lacks(b)) || sign * difference(a, b));
   }
 
   /** A row is found by its details too, so a test finds the methods that it calls. */
-  private isFound(row: number): boolean {
+  private isFound(row: number, term: string): boolean {
     const ids = [
       ...this.listing.columns.map(({ texts }) => texts?.[row]),
       ...(this.listing.details[row]?.texts ?? []),
     ];
-    return ids.some((id) => textAt(this.chapter, id)?.toLowerCase().includes(this.term));
+    return ids.some((id) => textAt(this.chapter, id)?.toLowerCase().includes(term));
+  }
+
+  private noteInAddress(): void {
+    remember({
+      [`find${this.place}`]: this.search.value,
+      [`sort${this.place}`]: this.sorting ? String(this.sorting) : "",
+      [`rows${this.place}`]: this.limit > FIRST_ROWS ? String(this.limit) : "",
+      [`open${this.place}`]: [...this.opened].join("."),
+    });
+  }
+
+  private update(): void {
+    this.noteInAddress();
+    this.fill();
   }
 
   private fill(): void {
-    const found = this.term ? this.order.filter((row) => this.isFound(row)) : this.order;
-    this.body.replaceChildren(...found.slice(0, this.limit).map((row) => this.line(row)));
+    for (const [i, header] of this.headers.entries()) {
+      const direction = this.sorting < 0 ? "descending" : "ascending";
+      header.ariaSort = i + 1 === Math.abs(this.sorting) ? direction : null;
+    }
+    const term = this.search.value.toLowerCase();
+    const found = this.sorted(this.all.filter((row) => !term || this.isFound(row, term)));
+    this.body.replaceChildren(
+      ...found
+        .slice(0, this.limit)
+        .flatMap((row) => [this.line(row), ...(this.opened.has(row) ? [this.detailsOf(row)] : [])]),
+    );
     if (found.length === 0) this.body.append(this.wideLine("No row has that."));
     this.more.hidden = found.length <= this.limit;
     this.more.textContent = `Show more (${this.limit} of ${found.length} rows)`;
@@ -135,8 +175,8 @@ class ListingView {
       const cell = line.appendChild(element("td", { className: this.classes[i] ?? "" }));
       if (i === 0 && chapter) {
         cell.append(anchor({ text, chapter }));
-      } else if (i === columns.length - 1 && details[row]?.texts.length) {
-        cell.append(this.unfolder(text, details[row], line));
+      } else if (column.name === COLUMN_OF_DETAILS && details[row]?.texts.length) {
+        cell.append(this.unfolder(text, row, line));
       } else if (column.name === "method" || column.name === "test") {
         const [prefix, rest] = splitPackage(text);
         cell.append(element("span", { className: "package" }, prefix), element("wbr", {}), rest);
@@ -147,33 +187,38 @@ class ListingView {
     return line;
   }
 
-  private unfolder(
-    text: string,
-    { texts, notes }: Listing["details"][number],
-    line: HTMLElement,
-  ): HTMLElement {
+  private unfolder(text: string, row: number, line: HTMLElement): HTMLElement {
     const toggle = button(text, () => {
-      const opens = toggle.ariaExpanded === "false";
-      toggle.ariaExpanded = String(opens);
-      if (!opens) {
+      if (this.opened.delete(row)) {
         line.nextElementSibling?.remove();
-        return;
+      } else {
+        this.opened.add(row);
+        line.after(this.detailsOf(row));
       }
-      const items = texts.map((id, i) =>
-        element(
-          "li",
-          {},
-          element("span", {}, textAt(this.chapter, notes[i]) ?? ""),
-          textAt(this.chapter, id) ?? "",
-        ),
-      );
-      line.after(this.wideLine(element("ul", {}, ...items)));
+      toggle.ariaExpanded = String(this.opened.has(row));
+      this.noteInAddress();
     });
-    toggle.ariaExpanded = "false";
+    toggle.ariaExpanded = String(this.opened.has(row));
     return toggle;
+  }
+
+  /** A click on a test searches for it, which leaves the methods that it calls. */
+  private detailsOf(row: number): HTMLElement {
+    const { texts = [], notes = [] } = this.listing.details[row] ?? {};
+    const items = texts.map((id, i) => {
+      const test = textAt(this.chapter, id) ?? "";
+      const find = button(test, () => {
+        this.search.value = test;
+        this.opened.clear();
+        this.update();
+        this.search.focus();
+      });
+      return element("li", {}, element("span", {}, textAt(this.chapter, notes[i]) ?? ""), find);
+    });
+    return this.wideLine(element("ul", {}, ...items));
   }
 }
 
-export function listingOf(chapter: Chapter, listing: Listing): HTMLElement {
-  return new ListingView(chapter, listing).node();
+export function listingOf(chapter: Chapter, listing: Listing, place: number): HTMLElement {
+  return new ListingView(chapter, listing, place).node();
 }

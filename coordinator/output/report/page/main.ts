@@ -58,7 +58,7 @@ async function show(): Promise<void> {
 
   const view = chapter.views.find((one) => one.id === setting("view")) ?? chapter.views[0];
   showHeader(id, chapter, view?.id);
-  const parts = view?.blocks.map((block) => nodeOf(chapter, block)) ?? [];
+  const parts = view?.blocks.map((block, place) => nodeOf(chapter, block, place)) ?? [];
   dispose(main);
   main.replaceChildren(...parts.map((part) => ("node" in part ? part.node : part)));
   for (const part of parts) {
