@@ -197,7 +197,12 @@ bool Git::CopyHistory(const fs::path& work_tree, const fs::path& folder) const {
 void Git::Apply(const fs::path& patch, const fs::path& folder) const {
   const Captured result = Try(folder, {"apply", "--whitespace=nowarn", patch});
   if (!result.exit.ok()) {
-    throw InputError("{} does not apply: {}", patch.stem().native(), FailureReason(result));
+    const bool lacks_file = result.errors.find("No such file") != std::string::npos;
+    throw InputError(
+        "{} does not apply: {}{}", patch.stem().native(), FailureReason(result),
+        lacks_file
+            ? "; its paths must start at `source`, as `git diff --relative` writes them there"
+            : "");
   }
 }
 

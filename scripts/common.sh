@@ -44,3 +44,16 @@ use_toolchain() {
 
 # Whether build/ was made with that toolchain.
 has_toolchain_build() { grep -qs '^HOTGRID_TOOLCHAIN:PATH=.' build/CMakeCache.txt; }
+
+# Whether apt is recent enough for hotgrid, and has installed the named packages or may do so.
+can_use_apt() {
+  local system
+  # shellcheck source=/dev/null
+  system=$(source /etc/os-release && echo "$ID ${VERSION_ID:-99}")
+  case $system in
+    debian\ 1[2-9] | debian\ 99 | ubuntu\ 2[4-9].*) ;;
+    *) return 1 ;;
+  esac
+  ((EUID == 0)) || [[ -z $(missing_packages "$@") ]] || sudo -n true 2>/dev/null ||
+    id -Gn | grep -qw 'sudo\|admin'
+}

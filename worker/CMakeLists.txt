@@ -6,7 +6,8 @@ function(hotgrid_guest_library name)
   hotgrid_configure(${name})
   target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-sanitize=all)
   target_link_options(${name} PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc -s
-                      LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+                      LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:--no-undefined)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS} Threads::Threads)
 endfunction()
 
 file(GLOB agent_sources CONFIGURE_DEPENDS profilers/agent/*.cc)

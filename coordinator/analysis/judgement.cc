@@ -123,12 +123,12 @@ std::string DescribeRatio(const CostRatio& ratio) {
 
 std::string DescribePassing(const Evidence& evidence) {
   const uint32_t tests = evidence.screening.value().tests();
-  if (tests == 0) return "runs without an error, and no test checks it";
+  if (tests == 0) return "runs without an error, though no test checks it";
   const std::string all =
       tests == 1 ? "its one test" : fmt::format("all {} tests", WithCommas(tests));
   if (evidence.excused_tests.empty()) return "passes " + all;
-  return fmt::format("passes {} but for {}, which the baseline fails too, at least at times", all,
-                     AbbreviatedList(evidence.excused_tests));
+  return fmt::format("passes its {} except {}, which the baseline fails too, at least at times",
+                     Count(tests, "test"), AbbreviatedList(evidence.excused_tests));
 }
 
 }  // namespace hotgrid::analysis

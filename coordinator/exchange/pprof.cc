@@ -45,6 +45,8 @@ PprofStacks::PprofStacks(Metric metric, std::string_view unit, const std::string
   add_type("samples", "count");
   const bool is_count = unit != "bytes" && unit != "nanoseconds";
   add_type(TypeOfWeight(metric, unit), is_count ? "count" : std::string(unit));
+  *message_.mutable_period_type() = message_.sample_types(1);
+  if (metric == Metric::kMemory) message_.mutable_period_type()->set_type(IndexOf("space"));
   message_.add_comments(IndexOf(std::string(kStartOfComment) + comment));
   pprof::Mapping& mapping = *message_.add_mappings();
   mapping.set_id(kOnlyMapping);

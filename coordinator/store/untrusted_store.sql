@@ -20,7 +20,7 @@ WHERE t.type = 'table' AND c.hidden;
 
 -- name: FirstInvalidRow
 -- What the readers of a store take for granted. The file's own constraints may be gone.
-SELECT 'its pages or indexes are damaged' FROM pragma_integrity_check(1) WHERE integrity_check != 'ok'
+SELECT 'its pages or indexes are damaged' FROM pragma_integrity_check WHERE integrity_check != 'ok'
 UNION ALL
 SELECT format('two cells are called %s', name) FROM cell WHERE standing = 'current'
 GROUP BY name HAVING count(*) > 1

@@ -45,7 +45,7 @@ def install_debian(root: Path, packages: list[str], release: str | None = None) 
     # To trust whom this machine trusts.
     authorities = Path("usr/local/share/ca-certificates")
     if ("/" / authorities).exists():
-        shutil.copytree("/" / authorities, root / authorities)
+        shutil.copytree("/" / authorities, root / authorities, dirs_exist_ok=True)
 
 
 def bootstrap(root: Path) -> None:

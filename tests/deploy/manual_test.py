@@ -21,9 +21,8 @@ def flags_of(command: str) -> set[str]:
 
 def texts_of_program() -> str:
     """The source, with each string that is split over lines in one piece."""
-    files = [
-        f for part in ("common", "coordinator", "worker") for f in (SOURCE / part).rglob("*.cc")
-    ]
+    parts = [SOURCE / part for part in ("common", "coordinator", "worker")]
+    files = [f for part in parts for kind in ("*.cc", "*.h") for f in part.rglob(kind)]
     return re.sub(r'"\s*\n\s*"', "", "".join(f.read_text() for f in files)).replace('\\"', '"')
 
 

@@ -84,13 +84,21 @@ class Packaging(unittest.TestCase):
                 *["sh", "-c", mounts, root, "runuser", "--login", user, "--command", script],
             )
 
-        inside("useradd --create-home guest")
+        inside("useradd --create-home guest && update-ca-certificates")
         home = root / "home/guest"
         unpack = f"mkdir 'my tools' && tar -C 'my tools' --strip-components=1 -xf /srv/{self.tarball.name}"
         quick = "my*/bin/hotgrid run my*/share/hotgrid/examples/quick.yaml"
         inside(f"{unpack} && {quick}", "guest", "--net")
         self.assertEqual(finished_cells(home / "results/quick.db"), QUICK_CELLS)
         self.assertTrue((home / "results/quick.html").exists())
+        commands = [
+            "stats",
+            "export --as pprof --output quick.pb.gz",
+            "pack --output quick.tar.zst",
+        ]
+        commands += ["verify quick.tar.zst", "unpack quick.tar.zst unpacked"]
+        commands += ["compare --against unpacked/store.db"]
+        inside(" && ".join(f"my*/bin/hotgrid {command}" for command in commands), "guest", "--net")
 
         inside(
             f"DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends maven /srv/{self.package.name}"

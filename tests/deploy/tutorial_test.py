@@ -70,9 +70,10 @@ class Tutorial(unittest.TestCase):
         self.assertEqual(finished_cells(home / "demo/results/demo.db"), DEMO_CELLS)
         results = home / "first/results"
         cells = [(f"{project}/async/default/cpu", 5) for project in ("shop", "shop@letters")]
-        self.assertEqual(finished_cells(results / "shop.db"), cells)
+        self.assertEqual(finished_cells(results / "shop.db"), cells[:1])
+        self.assertEqual(finished_cells(results / "catalogue.db"), cells)
         self.assertRegex(output, r"letters is [\d.]+% faster \(.*\), and passes all \d+ tests")
-        self.assertRegex(output, r"The calls of .*EditDistance.between.* went from")
+        self.assertRegex(output, r"between\(String,\s+String\)`\s+fell\s+by")
         self.assertRegex(output, re.compile(r"^ *1 +shop\.\S+\(", re.M))
         self.assertIn("EditDistance.between", chapters_of(home / "first/report.html"))
 

@@ -71,9 +71,9 @@ TEST_F(JudgingScores, EachVersionGetsItsVerdictAndTheTrialIsPacked) {
       "hotgrid pack --output grid.tar.zst && hotgrid verify grid.tar.zst && "
       "hotgrid unpack grid.tar.zst unpacked");
   // A reason may quote another program, so the package's table lacks it.
-  const std::vector<std::string> packed = OwnedLines(ReadFile(Path("unpacked/judgements.csv")));
-  EXPECT_EQ(packed.size(), 7U);
-  for (const std::string& line : packed) EXPECT_THAT(csv, HasSubstr(line + ","));
+  const std::string packed = ReadFile(Path("unpacked/judgements.csv"));
+  EXPECT_EQ(Lines(packed).size(), 7U);
+  for (const std::string_view line : Lines(packed)) EXPECT_THAT(csv, HasSubstr(std::string(line)));
 }
 
 TEST_F(JudgingScores, AScoreIsJudgedInItsOwnDirection) {
@@ -87,6 +87,14 @@ TEST_F(JudgingScores, AScoreIsJudgedInItsOwnDirection) {
   Shell("rm -r results; sed -i 's/by: cost/&, better: lower/' grid.yaml");
   Judge();
   EXPECT_THAT(Verdicts(), ElementsAre("try-more|slower"));
+}
+
+TEST_F(JudgingScores, OneFailureOfACommandCondemnsNoVersion) {
+  SetEnv(fmt::format("{{ONCE: '{}'}}", Path("once").native()));
+  Try("less", R"(echo 80 >cost; sed -i '2i mkdir "$ONCE" \&\& exit 1' run)");
+  Judge();
+  EXPECT_TRUE(fs::exists(Path("once")));
+  EXPECT_THAT(Verdicts(), ElementsAre("try-less|faster"));
 }
 
 TEST_F(JudgingScores, MoreRoundsGoOnFromAnUndecidedTrial) {
@@ -168,7 +176,7 @@ TEST_F(JudgingTests, NoWrongPatchPasses) {
   Try("constant", "s/FIRST = 1/FIRST = 0/");
   Try("disabled", "/sleep/d; s/sum += i/sum -= i/", "s/public void adds/@org.junit.Ignore &/");
   Try("dropped", "/sleep/d", "/@Test/{N;s/@Test\\(.*adds\\)/\\1/}");
-  Try("edited", "/sleep/d; s/sum += i/sum -= i/", "s/(10,/(-10,/");
+  Try("edited", "/sleep/d; s/sum += i/sum -= i/", "s/(Long.parse/(-Long.parse/");
   Try("endless", "s/i++)/)/");
   Try("right", "/sleep/d");
   Try("typo", "s/return sum/return total/");
@@ -176,21 +184,36 @@ TEST_F(JudgingTests, NoWrongPatchPasses) {
   WriteGrid();
   const std::string output = Shell("hotgrid judge grid.yaml").output;
   EXPECT_THAT(Verdicts(),
-              ElementsAre("try-comment|identical", "try-constant|broken", "try-disabled|broken", "try-dropped|broken",
-                          "try-edited|broken", "try-endless|broken", "try-right|faster",
-                          "try-typo|broken", "try-wrong|broken"));
+              ElementsAre("try-comment|identical", "try-constant|broken", "try-disabled|broken",
+                          "try-dropped|broken", "try-edited|broken", "try-endless|broken",
+                          "try-right|faster", "try-typo|broken", "try-wrong|broken"));
   EXPECT_THAT(ReasonOf("try-constant"), HasSubstr("judged.SumsTest.startsAtOne fails"));
   EXPECT_THAT(ReasonOf("try-dropped"), HasSubstr("judged.SumsTest.adds is gone or disabled"));
   EXPECT_THAT(ReasonOf("try-endless"), HasSubstr("hangs"));
   EXPECT_THAT(ReasonOf("try-typo"), HasSubstr("Sums.java:12: error"));
   EXPECT_THAT(ReasonOf("try-right"), HasSubstr("it changes judged.Sums.upTo(int)"));
-  EXPECT_THAT(output, AllOf(StartsWith("try-right is "), HasSubstr("passes all 3 tests")));
+  EXPECT_THAT(output, AllOf(StartsWith("try-right is "), HasSubstr("passes all 4 tests")));
   EXPECT_THAT(Query("SELECT DISTINCT cell FROM repeats ORDER BY cell"),
               ElementsAre("p/async/default/cpu", "p@try-right/async/default/cpu"));
   EXPECT_THAT(Shell(ShellWords({"python3", testing::SourcePath("tests/e2e/report_text.py"),
                                 "results/grid.html"}))
                   .output,
               HasSubstr("try-right is "));
+}
+
+TEST_F(JudgingTests, APatchGainsNothingByDoingLessOfATest) {
+  Try("assumption", "s/return true/return false/");
+  Try("failing", "s/2 . number/-1/");
+  Try("fewer", "s/{1, 2, 3}/{1, 3}/");
+  WritePatch("tries/data.patch", "judged", "echo 11 >sum.txt");
+  WritePatch("tries/readme.patch", "judged", "echo Sums >README");
+  WriteGrid("env: {STRICT: 'yes'}");
+  Judge();
+  EXPECT_THAT(Verdicts(),
+              ElementsAre("try-assumption|broken", "try-data|broken", "try-failing|broken",
+                          "try-fewer|broken", "try-readme|identical"));
+  EXPECT_THAT(ReasonOf("try-assumption"), HasSubstr("judged.SumsTest.adds is skipped"));
+  EXPECT_THAT(ReasonOf("try-readme"), HasSubstr("README were tested, and not timed"));
 }
 
 // A file that no compiler reads makes the build a clean one.
@@ -212,7 +235,7 @@ TEST_F(JudgingTests, AFlakyTestCondemnsNoVersionAndIsNamed) {
   WriteGrid(fmt::format("env: {{FLAKY: '{}'}}", Path("flaky").native()));
   Judge();
   EXPECT_THAT(Verdicts(), ElementsAre("try-right|faster", "try-wrong|broken"));
-  EXPECT_THAT(ReasonOf("try-right"), HasSubstr("but for judged.SumsTest.isFlaky"));
+  EXPECT_THAT(ReasonOf("try-right"), HasSubstr("except judged.SumsTest.isFlaky"));
 }
 
 TEST_F(JudgingTests, WithGradle) {

@@ -201,7 +201,7 @@ TEST_F(Placing, CancelEndsTheJobsAndKeepsTheirRepeatsAlsoUnderANewName) {
   EXPECT_THAT(Shell("hotgrid status").output, HasSubstr("left with a"));
   EXPECT_THAT(Shell("hotgrid workers grid.yaml").output, HasSubstr("holds 2 jobs"));
   EXPECT_THAT(Shell("hotgrid cancel grid.yaml").errors, HasSubstr("a: cancelled 2 jobs"));
-  EXPECT_THAT(Query("SELECT outcome FROM attempts"), ElementsAre("withdrawn"));
+  EXPECT_THAT(Query("SELECT outcome FROM attempts"), ElementsAre("withdrawn", "withdrawn"));
   EXPECT_THAT(ListFolder(Path("a/state/jobs")), IsEmpty());
 
   Shell("sed -i 's/^  a:/  z:/' grid.yaml && hotgrid run grid.yaml");

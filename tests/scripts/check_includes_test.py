@@ -40,7 +40,7 @@ class Includes(unittest.TestCase):
 
     def test_a_library_outside_its_home_is_named(self) -> None:
         self.assertIn("only coordinator/store/", self.faults({"common/a.cc": "<sqlite3.h>"}))
-        self.assertIn("only coordinator/fleet", self.faults({"common/a.cc": "<grpcpp/grpcpp.h>"}))
+        self.assertIn("only common/grpc_log.h", self.faults({"common/a.cc": "<grpcpp/grpcpp.h>"}))
 
     def test_subfolders_may_not_include_each_other(self) -> None:
         tree = {

@@ -81,6 +81,13 @@ void WithVersionInPlace(const Workspace& baseline, const proto::Lot::Candidate& 
   if (failure) throw BrokenVersion(*failure);
 }
 
+SourceFiles SourceFilesOf(const fs::path& checkout) {
+  const auto is_git = [](const fs::path& path, const fs::path&) {
+    return path.filename() == ".git";
+  };
+  return TakeSnapshot(checkout, is_git, std::nullopt).files;
+}
+
 void RequireDiskSpace(const Workspace& workspace) {
   constexpr uintmax_t kLeastBytes = 64 << 20;
   if (fs::space(workspace.scratch).available < kLeastBytes) throw Error("the disk is full");

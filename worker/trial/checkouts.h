@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "worker/trial/subject.h"
 
@@ -36,5 +37,9 @@ void RequireDiskSpace(const Workspace& workspace);
 
 // The path relative to the checkout. None if it is outside.
 std::optional<fs::path> NameInCheckout(const Workspace& workspace, const fs::path& path);
+
+// For each file of a checkout, a text that changes when it does.
+using SourceFiles = std::map<std::string, std::string>;
+SourceFiles SourceFilesOf(const fs::path& checkout);
 
 }  // namespace hotgrid

@@ -14,15 +14,9 @@
 namespace hotgrid {
 namespace {
 
-// For each file of a checkout, a text that changes when it does.
-using SourceFiles = std::map<std::string, std::string>;
-
-SourceFiles SourceFilesOf(const fs::path& checkout) {
-  const auto is_git = [](const fs::path& path, const fs::path&) {
-    return path.filename() == ".git";
-  };
-  return TakeSnapshot(checkout, is_git, std::nullopt).files;
-}
+// A version is broken by so many failures in a row, or in all while the baseline has had none. One
+// failure may be the machine's.
+constexpr int kMostFailures = 3;
 
 class CommandSubject final : public Subject {
  public:
@@ -51,6 +45,8 @@ class CommandSubject final : public Subject {
   }
 
   void Check(const VersionBuild& version, proto::Screening& screening) override {
+    // An earlier version may have had this address.
+    failures_.erase(&version);
     Time(&version);
     if (!screening.changed_methods().empty()) return;
     const Profile changed =
@@ -60,18 +56,22 @@ class CommandSubject final : public Subject {
   }
 
   RunCost Time(const VersionBuild* version) override {
-    try {
-      return Run(version);
-    } catch (const Error& error) {
-      if (version == nullptr) throw;
-      const bool hangs = dynamic_cast<const RepeatTimeout*>(&error) != nullptr;
-      const std::string cause = hangs
-                                    ? "it hangs, and was cut off after " +
-                                          FormatDuration(Duration(own_->job.timeouts().repeat_ms()))
-                                    : error.what();
-      // If the baseline fails too, the machine or the command is at fault.
-      Run(nullptr);
-      throw BrokenVersion(cause);
+    for (int in_a_row = 1;; ++in_a_row) {
+      try {
+        return Run(version);
+      } catch (const Error& error) {
+        const int in_all = ++failures_[version];
+        if (in_a_row < kMostFailures && (in_all < kMostFailures || failures_.contains(nullptr))) {
+          continue;
+        }
+        if (version == nullptr) throw;
+        // If the baseline fails too, the machine or the command is at fault.
+        Run(nullptr);
+        if (dynamic_cast<const RepeatTimeout*>(&error) == nullptr)
+          throw BrokenVersion(error.what());
+        throw BrokenVersion("it hangs, and was cut off after " +
+                            FormatDuration(Duration(own_->job.timeouts().repeat_ms())));
+      }
     }
   }
 
@@ -122,6 +122,8 @@ class CommandSubject final : public Subject {
   SourceFiles sources_;
   std::unique_ptr<Workload> baseline_;
   std::string libraries_;
+  // Null is the baseline.
+  std::map<const VersionBuild*, int> failures_;
 };
 
 }  // namespace

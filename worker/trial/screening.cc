@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/digest.h"
+#include "common/text.h"
 #include "common/workload_kind.h"
 #include "worker/trial/test_subject.h"
 #include "worker/workload/unprofiled_run.h"
@@ -64,9 +65,18 @@ class Screener {
       if (is_new) known->second = Check(builds, known->first);
       screening = known->second;
     }
-    if (screening.detail().empty() && std::ranges::any_of(builds, &VersionBuild::changes_tests)) {
-      screening.set_detail("its changes to the tests were not used");
+    if (screening.outcome() == proto::Screening::OUTCOME_BROKEN) return screening;
+    std::vector<std::string> remarks;
+    for (size_t i = 0; i < builds.size(); ++i) {
+      if (builds[i].changes_tests) remarks.emplace_back("its changes to the tests were not used");
+      if (builds[i].other_files.empty()) continue;
+      subjects_[i]->CheckOtherFiles(builds[i]);
+      // A command is timed with all of a version's files.
+      if (i + 1 < builds.size()) continue;
+      remarks.push_back(fmt::format("its changes to {} were tested, and not timed",
+                                    AbbreviatedList(builds[i].other_files)));
     }
+    screening.set_detail(ValidUtf8(Join(remarks, "; ")));
     return screening;
   }
 

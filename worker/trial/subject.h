@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,6 +43,10 @@ struct VersionBuild {
   std::vector<Suite> suites = {};
   // The version has changed tests, and the baseline's run in their place.
   bool changes_tests = false;
+  // The changed files that are neither built nor on a class path, such as data or a README. They
+  // may be the tests' input, so `files` has none of them.
+  std::set<std::string> other_files = {};
+  std::optional<Overlay> with_other_files = {};
 };
 
 // What one run took.
@@ -63,6 +69,9 @@ class Subject {
 
   // Runs the version to see that it works, and adds what that shows to `screening`.
   virtual void Check(const VersionBuild& version, proto::Screening& screening) = 0;
+
+  // Runs a version that has `other_files` once more, with those.
+  virtual void CheckOtherFiles(const VersionBuild& /*version*/) {}
 
   // One whole run, in fresh JVMs and without a profiler. Null stands for the baseline.
   virtual RunCost Time(const VersionBuild* version) = 0;

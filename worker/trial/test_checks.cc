@@ -33,10 +33,25 @@ void AddTestTimes(const std::vector<TestMark>& marks, std::map<std::string, doub
   }
 }
 
+void KeepLeast(std::map<std::string, int>& least, const std::string& name, int count) {
+  int& known = least.try_emplace(name, count).first->second;
+  known = std::min(known, count);
+}
+
 }  // namespace
 
-bool TestChecks::Outcome::Fails(const std::string& name) const {
-  return std::ranges::count(failures, name, &Failure::name) > 0;
+bool TestChecks::Outcome::Repeats(const Failure& failure) const {
+  return std::ranges::any_of(failures, [&](const Failure& own) {
+    return own.name == failure.name && (!failure.passes || own.passes <= failure.passes);
+  });
+}
+
+bool TestChecks::History::Has(const Failure& failure) const {
+  const auto fewest = fewest_passes.find(failure.name);
+  if (failure.passes && fewest != fewest_passes.end() && fewest->second > *failure.passes) {
+    return false;
+  }
+  return failure.is_shortfall ? fewest != fewest_passes.end() : failures.contains(failure.name);
 }
 
 TestChecks::TestChecks(TestWorkload& baseline, proto::TestList list,
@@ -57,6 +72,19 @@ TestChecks::TestChecks(TestWorkload& baseline, proto::TestList list,
 
 void TestChecks::Excuse(const std::string& name) {
   if (!name.empty() && excused_.insert(name).second) excuse_(name);
+}
+
+// One failing case of a test does not excuse the others.
+bool TestChecks::IsExcused(const Failure& failure) const {
+  const auto fewest = fewest_passes_.find(failure.name);
+  return excused_.contains(failure.name) &&
+         (!failure.passes || fewest == fewest_passes_.end() || fewest->second <= *failure.passes);
+}
+
+void TestChecks::LeaveOutFailingTests() {
+  Selection passing = all_;
+  std::erase_if(passing, [&](uint32_t test) { return excused_.contains(tests_[test].name); });
+  if (!passing.empty()) all_ = std::move(passing);
 }
 
 void TestChecks::RunJvm(const Suite& suite, size_t index, const std::vector<TestId>& batch,
@@ -101,11 +129,40 @@ void TestChecks::RunJvm(const Suite& suite, size_t index, const std::vector<Test
   }
   outcome.is_complete = !jvm.fault && (!stops_at_failure || journal.failed.empty());
   if (!outcome.is_complete) return;
+  for (const auto& [test, passes] : journal.passes) {
+    outcome.passes[NameInSuite(test, suite)] += passes;
+  }
   for (const auto& [root, cause] : journal.broken) {
     add(TestId::OfClass(root), "fails outside its tests: " + cause);
   }
   for (const TestId& test : batch) {
     if (!journal.started.contains(test)) add(test, "does not run: " + WhyNotStarted(test, journal));
+  }
+}
+
+// The version's own code may make an assumption fail, or give a test fewer cases.
+void TestChecks::AddShortfalls(const Selection& selection, Outcome& outcome) const {
+  std::set<std::string> failed;
+  for (Failure& failure : outcome.failures) {
+    failed.insert(failure.name);
+    const auto passes = outcome.passes.find(failure.name);
+    if (passes != outcome.passes.end()) failure.passes = passes->second;
+  }
+  for (const uint32_t index : selection) {
+    const auto& [suite, id, name] = tests_[index];
+    const auto passes = outcome.passes.find(name);
+    const auto expected = fewest_passes_.find(name);
+    if (failed.contains(name) || passes == outcome.passes.end() ||
+        expected == fewest_passes_.end() || passes->second >= expected->second) {
+      continue;
+    }
+    outcome.failures.push_back(
+        {.name = name,
+         .suite = suite,
+         .root = id.root,
+         .description = name + " is skipped, or has fewer cases than on the baseline",
+         .passes = passes->second,
+         .is_shortfall = true});
   }
 }
 
@@ -126,6 +183,7 @@ TestChecks::Outcome TestChecks::Run(const VersionBuild* version, const Selection
         if (outcome.is_complete) RunJvm(suites[index], index, batch, stops_at_failure, outcome);
       }
     }
+    if (version != nullptr && outcome.is_complete) AddShortfalls(selection, outcome);
     return outcome;
   });
 }
@@ -135,6 +193,10 @@ TestChecks::Outcome TestChecks::RunBaseline(const Selection& selection) {
   History& history = histories_[selection];
   ++history.runs;
   for (const Failure& failure : outcome.failures) ++history.failures[failure.name];
+  for (const auto& [name, passes] : outcome.passes) {
+    KeepLeast(history.fewest_passes, name, passes);
+    if (selection == all_) KeepLeast(fewest_passes_, name, passes);
+  }
   // A test that always fails in a part of the suite may only need the tests before it.
   for (const auto& [name, failures] : history.failures) {
     if (selection == all_ || failures < history.runs) Excuse(name);
@@ -142,32 +204,32 @@ TestChecks::Outcome TestChecks::RunBaseline(const Selection& selection) {
   return outcome;
 }
 
-bool TestChecks::BaselineAlwaysPasses(const std::string& name, const Selection& selection,
-                                      size_t runs) {
+bool TestChecks::BaselineNeverHas(const Failure& failure, const Selection& selection, size_t runs) {
   const History& history = histories_[selection];
-  while (!history.failures.contains(name) && history.runs < runs) {
+  while (!history.Has(failure) && history.runs < runs) {
     // It cannot vouch for the tests that it did not reach.
     if (!RunBaseline(selection).is_complete && selection != all_) return false;
   }
-  return !history.failures.contains(name);
+  return !history.Has(failure);
 }
 
 bool TestChecks::IsOwnFailure(const VersionBuild& version, const Selection& selection,
                               const Failure& failure) {
-  if (excused_.contains(failure.name)) return false;
+  if (IsExcused(failure)) return false;
   // Its class alone is the cheapest to try again.
   Selection alone = all_;
   std::erase_if(alone, [&](uint32_t test) {
     return tests_[test].suite != failure.suite || tests_[test].id.root != failure.root;
   });
   if (alone.empty()) alone = selection;
-  const bool lasts =
-      failure.hangs || Run(&version, alone, /*stops_at_failure=*/false).Fails(failure.name);
-  if (lasts && BaselineAlwaysPasses(failure.name, alone, kRunsAgainstLastingFailure)) return true;
-  if (excused_.contains(failure.name)) return false;
+  // A hang is costly to repeat. But in a version that has passed before, the machine may have
+  // stalled.
+  const bool lasts = (failure.hangs && rounds_ <= 1) ||
+                     Run(&version, alone, /*stops_at_failure=*/false).Repeats(failure);
+  if (lasts && BaselineNeverHas(failure, alone, kRunsAgainstLastingFailure)) return true;
+  if (IsExcused(failure) || (failure.hangs && !lasts)) return false;
   const size_t rounds = selection == all_ ? rounds_ : 0;
-  return BaselineAlwaysPasses(failure.name, selection,
-                              kRunsAgainstOneFailure + kRunsForEachRound * rounds);
+  return BaselineNeverHas(failure, selection, kRunsAgainstOneFailure + kRunsForEachRound * rounds);
 }
 
 void TestChecks::RequireNoOwnFailure(const VersionBuild& version, const Selection& selection,

@@ -32,6 +32,10 @@ class TestChecks {
   // Runs all tests. Null stands for the baseline. Throws BrokenVersion.
   RunCost RunAll(const VersionBuild* version);
 
+  // From now on RunAll leaves out the tests that the baseline has failed, since a version could
+  // gain time by failing them sooner.
+  void LeaveOutFailingTests();
+
   // Runs some tests up to the first failure. Throws BrokenVersion.
   void RunUntilFailure(const VersionBuild& version, Selection selection);
 
@@ -44,6 +48,10 @@ class TestChecks {
     std::string root;
     std::string description;
     bool hangs = false;
+    // See Journal::passes. Unknown for a class, and for a test that did not get to its end.
+    std::optional<int> passes = {};
+    // No case of the test fails, but fewer pass than on the baseline.
+    bool is_shortfall = false;
   };
   struct Outcome {
     std::vector<Failure> failures = {};
@@ -53,24 +61,32 @@ class TestChecks {
     double cpu_seconds = 0;
     std::map<std::string, double> test_seconds = {};
 
-    bool Fails(const std::string& name) const;
+    std::map<std::string, int> passes = {};
+
+    bool Repeats(const Failure& failure) const;
   };
   // All runs of one selection on the baseline.
   struct History {
     size_t runs = 0;
     std::map<std::string, size_t> failures = {};
+    std::map<std::string, int> fewest_passes = {};
+
+    // Whether a run did as badly.
+    bool Has(const Failure& failure) const;
   };
 
   Outcome Run(const VersionBuild* version, const Selection& selection, bool stops_at_failure);
   void RunJvm(const Suite& suite, size_t index, const std::vector<TestId>& batch,
               bool stops_at_failure, Outcome& outcome);
+  void AddShortfalls(const Selection& selection, Outcome& outcome) const;
   Outcome RunBaseline(const Selection& selection);
-  bool BaselineAlwaysPasses(const std::string& name, const Selection& selection, size_t runs);
+  bool BaselineNeverHas(const Failure& failure, const Selection& selection, size_t runs);
   // Throws BrokenVersion for the first failure that the baseline does not have.
   void RequireNoOwnFailure(const VersionBuild& version, const Selection& selection,
                            const Outcome& outcome);
   bool IsOwnFailure(const VersionBuild& version, const Selection& selection,
                     const Failure& failure);
+  bool IsExcused(const Failure& failure) const;
   void Excuse(const std::string& name);
 
   const TestHarness& harness_;
@@ -81,6 +97,8 @@ class TestChecks {
   Selection all_;
   std::set<std::string> excused_;
   std::map<Selection, History> histories_;
+  // Of each test, in the baseline's runs of all tests.
+  std::map<std::string, int> fewest_passes_;
   // How often RunAll has run the baseline.
   size_t rounds_ = 0;
 };

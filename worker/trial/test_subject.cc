@@ -21,11 +21,19 @@ bool IsInAny(const fs::path& name, const Names& folders) {
   return std::ranges::any_of(folders, [&](const fs::path& it) { return IsWithin(name, it); });
 }
 
+// What the build makes of such a file is on the class path.
+bool IsForTheBuild(const fs::path& name) {
+  static const Names extensions = {".java", ".kt", ".kts", ".scala", ".groovy", ".gradle"};
+  return extensions.contains(name.extension()) || name.filename() == "pom.xml" ||
+         name.native().find("src/main/resources/") != std::string::npos;
+}
+
 class TestSubject final : public Subject {
  public:
   explicit TestSubject(const LotContext& context)
       : context_(context),
         own_(CheckOutBaseline(context, "tests")),
+        sources_(SourceFilesOf(workspace_.checkout)),
         baseline_(BuildBaseline()),
         libraries_(baseline_->Dependencies()),
         checks_(*baseline_, PinTests(), std::bind_front(&TestSubject::ReportExcused, this)),
@@ -37,6 +45,8 @@ class TestSubject final : public Subject {
     // Counting is slow, so it comes before the limit.
     if (context.workspace.job.kind() == proto::Job::KIND_SCREEN) {
       covering_.emplace(*baseline_, checks_, reference_.test_seconds);
+    } else {
+      checks_.LeaveOutFailingTests();
     }
     proto::Timeouts& timeouts = *own_->job.mutable_timeouts();
     timeouts.set_test_ms(std::min<uint64_t>(timeouts.test_ms(), limit.count()));
@@ -51,8 +61,9 @@ class TestSubject final : public Subject {
     VersionBuild version{Overlay(storage)};
     WithVersionInPlace(workspace_, candidate, context_.archives,
                        [&](const Workspace& workspace, const fs::path& baseline) {
+                         const SourceFiles sources = SourceFilesOf(workspace.checkout);
                          const auto built = BuildTestWorkload(workspace, TestMarkKind::kNone);
-                         TakeCode(*built, baseline, version);
+                         TakeCode(*built, baseline, sources, version);
                          version.suites = WithLibrariesOf(*built);
                          RequireAllTests(*built);
                        });
@@ -70,6 +81,12 @@ class TestSubject final : public Subject {
     screening.set_tests(checks_.tests().size());
     screening.mutable_covering_tests()->Assign(covering.begin(), covering.end());
     screening.mutable_changed_methods()->Assign(labels.begin(), labels.end());
+  }
+
+  void CheckOtherFiles(const VersionBuild& version) override {
+    VersionBuild whole = version;
+    whole.files = version.with_other_files.value();
+    checks_.RunAll(&whole);
   }
 
   RunCost Time(const VersionBuild* version) override { return checks_.RunAll(version); }
@@ -107,8 +124,17 @@ class TestSubject final : public Subject {
     }
   }
 
+  // Whether the version has another source file of that name than the baseline.
+  bool IsChanged(const fs::path& name, const SourceFiles& sources) const {
+    const auto before = sources_.find(name);
+    const auto after = sources.find(name);
+    if (before == sources_.end()) return after != sources.end();
+    return after == sources.end() || *before != *after;
+  }
+
   // Takes what is on the version's class path. `baseline` has the baseline's files.
-  void TakeCode(const TestWorkload& built, const fs::path& baseline, VersionBuild& version) const {
+  void TakeCode(const TestWorkload& built, const fs::path& baseline, const SourceFiles& sources,
+                VersionBuild& version) const {
     Names code;
     Names test_sources;
     Names test_classes;
@@ -134,7 +160,13 @@ class TestSubject final : public Subject {
         pairs.push_back({name, baseline / name, file});
       } else if (takes_sources && !IsInAny(name, test_sources)) {
         version.files.Add(name, file);
+      } else if (IsChanged(name, sources) && !IsInAny(name, test_sources) && !IsForTheBuild(name)) {
+        version.other_files.insert(name);
       }
+    }
+    for (const std::string& name : version.other_files) {
+      if (!version.with_other_files) version.with_other_files = version.files;
+      version.with_other_files->Add(name, workspace_.checkout / name);
     }
     version.difference = CompareBuilds(workspace_, pairs);
     if (built.Dependencies() != libraries_) version.difference.files[""] = built.Dependencies();
@@ -175,6 +207,7 @@ class TestSubject final : public Subject {
   const LotContext& context_;
   std::unique_ptr<OwnWorkspace> own_;
   const Workspace& workspace_ = own_->workspace;
+  SourceFiles sources_;
   std::unique_ptr<TestWorkload> baseline_;
   std::string libraries_;
   Recompiler recompiler_{workspace_, *baseline_};

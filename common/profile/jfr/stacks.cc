@@ -6,6 +6,19 @@
 #include "common/profile/java_names.h"
 
 namespace hotgrid::jfr {
+namespace {
+
+// In place of the index of a method or frame that stacks go without.
+constexpr uint32_t kLeftOut = UINT32_MAX - 1;
+
+// Mission Control shows no frame of the packages below that of Oracle's recorder. Neither do we,
+// so that both give one list.
+bool IsOfOraclesRecorder(std::string_view class_name) {
+  constexpr std::string_view kPackage = "oracle.jrockit.jfr.";
+  return class_name.starts_with(kPackage) && class_name.rfind('.') >= kPackage.size();
+}
+
+}  // namespace
 
 StackDecoder::StackDecoder(const Chunk& chunk, const Type& stack_type, ProfileBuilder& builder)
     : chunk_(chunk),
@@ -31,6 +44,7 @@ Stack StackDecoder::Decode(uint64_t id) {
     ReadValues(frames, frame_type_, values_);
     frame = FrameOf(values_[method_field_], values_[line_field_]);
   }
+  std::erase(stack.frames, kLeftOut);
   return stack;
 }
 
@@ -38,8 +52,10 @@ uint32_t StackDecoder::FrameOf(uint64_t method_id, uint64_t line) {
   const uint32_t method = methods_.Get(method_id, [&] {
     std::optional<Method> decoded = DecodeMethod(method_id);
     if (!decoded) ++unnamed_methods_;
+    if (decoded && IsOfOraclesRecorder(decoded->class_name)) return kLeftOut;
     return builder_.AddMethod(std::move(decoded).value_or(Method{.name = "[unnamed]"}));
   });
+  if (method == kLeftOut) return kLeftOut;
   // An unknown line is -1.
   const Frame frame{method, static_cast<uint32_t>(std::max(static_cast<int32_t>(line), 0))};
   return frames_.Get(uint64_t{frame.line} << 32 | method, [&] { return builder_.AddFrame(frame); });

@@ -58,6 +58,7 @@ TEST_F(DamagedStore, IsDiagnosedAndLeftUntouchedByEveryCommand) {
       {"export", {kMeasured, "--as", "gin", "--output", "out"}},
       {"flame", {kMeasured, "--output", "out.html"}},
       {"import", {"gin"}},
+      {"judge", {"m.yaml", "--ref", "next"}},
       {"logs", {kMeasured}},
       {"pack", {"--output", "out.tar.zst"}},
       {"plan", {"m.yaml"}},

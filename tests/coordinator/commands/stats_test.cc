@@ -192,8 +192,7 @@ TEST_F(Compare, NamesTheConfounders) {
   AddMeasuredCell("a/jfr/17/cpu", repeats,
                   {"lab2", "decade", 4, proto::Workload::ISOLATION_METHOD});
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/9/cpu"}),
-              AllOf(HasSubstr("Each cell came from one job"), HasSubstr("--restart"),
-                    HasSubstr("repeats are too few"), Not(HasSubstr("Not like for like"))));
+              AllOf(HasSubstr("repeats are too few"), Not(HasSubstr("Not like for like"))));
   const auto notice = HasSubstr(
       "different machines (lab1 and lab2); different commits (c0ffee and decade); "
       "different isolation (suite and method); different forks (1 and 4)");

@@ -68,6 +68,7 @@ void Workspace::AddMeasuredCell(const std::string& name, const std::vector<Profi
   CellRequest request{.name = name, .repeats = static_cast<uint32_t>(repeats.size())};
   request.recipe.mutable_project()->mutable_source()->set_commit(circumstances.commit);
   request.recipe.mutable_project()->mutable_workload()->set_isolation(circumstances.isolation);
+  request.baseline = circumstances.baseline;
   request.recipe.set_forks(circumstances.forks);
   PlanCells(store, {request});
   AddRun(store, "");

@@ -23,6 +23,8 @@ struct Circumstances {
   proto::Workload::Isolation isolation = proto::Workload::ISOLATION_SUITE;
   // What else the first repeats have.
   std::vector<proto::Repeat> details = {};
+  // The project of which the cell's is a version.
+  std::string baseline = {};
 };
 
 // Runs the real `hotgrid` in an empty folder.

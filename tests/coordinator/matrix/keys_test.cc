@@ -134,7 +134,8 @@ std::string TemplateOf(Section section) {
   return "";
 }
 
-// Returns the recipe of the first cell of a matrix that has these keys in the section.
+// Returns the recipe of the first cell, or for a version's keys the last, of a matrix that has
+// these keys in the section.
 proto::Recipe RecipeWith(Section section, const std::string& keys) {
   std::string text = TemplateOf(section);
   text.replace(text.find('@'), 1, keys);
@@ -142,14 +143,15 @@ proto::Recipe RecipeWith(Section section, const std::string& keys) {
   const Matrix matrix = ParseMatrix("<<: [{" + text + "}, {projects: {a: {source: 'x:a'}}}]",
                                     testing::SourcePath("coordinator/matrix/m.yaml"));
   // A run would ask git or the folder for the version.
-  const Project& project = matrix.projects.front();
+  const Cell& cell = section == Section::kVersion ? matrix.cells.back() : matrix.cells.front();
+  const Project& project = matrix.projects[cell.project];
   proto::Source source = project.recipe.source();
   if (project.ref.empty()) {
     source.set_snapshot(project.source);
   } else {
     source.set_commit(project.ref);
   }
-  return RecipeOf(matrix, matrix.cells.front(), source);
+  return RecipeOf(matrix, cell, source);
 }
 
 // Returns as text what the message has, at any depth, in the key's `recipe_field`.
@@ -159,7 +161,8 @@ std::string FieldText(const google::protobuf::Message& message, const MatrixKey&
   reflection->ListFields(message, &fields);
   std::string text;
   for (const google::protobuf::FieldDescriptor* field : fields) {
-    if (KeyOfField(*field) == &key) {
+    if (const MatrixKey* own = KeyOfField(*field);
+        own != nullptr && own->recipe_field == key.recipe_field) {
       std::string value;
       google::protobuf::TextFormat::PrintFieldValueToString(message, field,
                                                             field->is_repeated() ? 0 : -1, &value);

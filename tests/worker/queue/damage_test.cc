@@ -29,6 +29,7 @@ class DamagedSpool : public ::testing::Test {
     proto::Job job;
     job.set_id("a");
     job.set_store("5");
+    job.set_cell_key(1);
     job.set_archive(DigestOf(kArchive));
     for (const uint32_t number : {1, 2, 3, 4}) job.add_repeats(number);
     spool->Add(job);

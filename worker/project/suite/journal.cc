@@ -39,6 +39,7 @@ class JournalParser {
   Journal Finish() && {
     for (const auto& [test, starts] : starts_) {
       if (starts > 0) journal_.started.insert(test);
+      journal_.passes[test] += starts;
     }
     if (!journal_.done) journal_.running = test_ ? test_ : root_;
     return std::move(journal_);
@@ -46,6 +47,11 @@ class JournalParser {
 
  private:
   void AddAboutTest(const std::string& kind, const TestId& test, const std::string& detail) {
+    if (kind == "aborted") {
+      // TestNG also says this of a test that it never started.
+      if (starts_.contains(test)) --journal_.passes[test];
+      return;
+    }
     const auto [entry, is_new] = starts_.try_emplace(test, 0);
     if (is_new) journal_.tests.push_back(test);
     if (kind == "found") {
@@ -57,6 +63,7 @@ class JournalParser {
       test_ = test;
     } else if (kind == "failed") {
       journal_.failed.insert(test);
+      --journal_.passes[test];
     } else if (kind == "needs") {
       journal_.needed_by.try_emplace(detail, test);
     } else if (kind == "skipped") {

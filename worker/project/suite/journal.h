@@ -21,6 +21,7 @@ namespace hotgrid {
 //   unlisted ROOT               the class has tests that are known only once it runs
 //   start TEST, end             around a test, with a further start for each invocation
 //   failed TEST
+//   aborted TEST                an assumption did not hold
 //   skipped TEST REASON         also cancels a start of the same test just before it
 //   needs TEST NAME             the test NAME was not requested, but TEST depends on it
 //   broken ROOT CAUSE           a failure outside any test
@@ -37,6 +38,8 @@ struct Journal {
   std::set<std::string> unlisted_roots;
   std::set<TestId> started;
   std::set<TestId> failed;
+  // Of each test that is mentioned: its starts, less those that failed or were aborted.
+  std::map<TestId, int> passes;
   // With the reason for each.
   std::map<TestId, std::string> skipped;
   // From the name of a test that was not requested, to a test that depends on it.

@@ -79,6 +79,11 @@ final class Journal {
     Runtime.getRuntime().halt(0);
   }
 
+  /** An assumption did not hold, in the test or in one of its invocations. */
+  void aborted(TestId test) {
+    write("aborted", test, "");
+  }
+
   void skipped(TestId test, String reason) {
     write("skipped", test, reason);
   }

@@ -201,7 +201,11 @@ final class Junit4 extends Framework {
 
     // Overrides nothing in JUnit 4.4.
     public void testAssumptionFailure(Failure failure) {
-      if (!journal.isRunning()) journal.broken(root, failure.getException());
+      if (journal.isRunning()) {
+        journal.aborted(idOf(failure.getDescription()));
+      } else {
+        journal.broken(root, failure.getException());
+      }
     }
   }
 }

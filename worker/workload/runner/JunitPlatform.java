@@ -199,6 +199,7 @@ final class JunitPlatform extends Framework {
       }
       boolean failed = result.getStatus() == TestExecutionResult.Status.FAILED;
       if (failed) journal.failed(position.test, cause);
+      if (result.getStatus() == TestExecutionResult.Status.ABORTED) journal.aborted(position.test);
       if (!isParallel()) {
         journal.end();
       } else if (!node.isContainer()) {

@@ -188,6 +188,11 @@ final class TestNg extends Framework {
     }
 
     @Override
+    public void onTestSkipped(ITestResult result) {
+      journal.aborted(idOf(result.getMethod()));
+    }
+
+    @Override
     public void onConfigurationFailure(ITestResult result) {
       journal.broken(idOf(result.getMethod()).root, result.getThrowable());
     }
