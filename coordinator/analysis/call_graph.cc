@@ -1,6 +1,8 @@
 #include "coordinator/analysis/call_graph.h"
 
 #include <algorithm>
+#include <unordered_map>
+#include <utility>
 
 #include "common/profile/origins.h"
 
@@ -8,21 +10,27 @@ namespace hotgrid::analysis {
 
 void InclusiveShares::Add(const Profile& profile) {
   const Origins origins(profile);
-  std::vector<Tally*> tallies;
-  for (const Method& method : profile.methods) tallies.push_back(&by_label_[method.label]);
-  std::vector<Tally*> on_stack;
+  struct Row {
+    Tally tally = {};
+    const Stack* last_stack = nullptr;
+  };
+  // Methods with one label share a row, and a stack counts once for it.
+  std::unordered_map<std::string_view, Row> rows;
+  std::vector<Row*> row_of_method;
+  for (const Method& method : profile.methods) row_of_method.push_back(&rows[method.label]);
+  std::vector<Row*> row_of_frame;
+  for (const Frame& frame : profile.frames) row_of_frame.push_back(row_of_method[frame.method]);
   for (const Stack& stack : profile.stacks) {
     if (origins.IsJvmThread(stack)) continue;
-    on_stack.clear();
-    for (const uint32_t frame : stack.frames)
-      on_stack.push_back(tallies[profile.frames[frame].method]);
-    std::ranges::sort(on_stack);
-    on_stack.erase(std::unique(on_stack.begin(), on_stack.end()), on_stack.end());
-    for (Tally* tally : on_stack) *tally += stack.tally;
+    for (const uint32_t frame : stack.frames) {
+      Row& row = *row_of_frame[frame];
+      if (std::exchange(row.last_stack, &stack) != &stack) row.tally += stack.tally;
+    }
     all_ += stack.tally;
     if (stack.truncated) truncated_ += stack.tally;
     has_callers_ = has_callers_ || stack.frames.size() > 1;
   }
+  for (const auto& [label, row] : rows) by_label_[std::string(label)] += row.tally;
 }
 
 Figure InclusiveShares::ShareOf(const std::string& label) const {

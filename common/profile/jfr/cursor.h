@@ -44,13 +44,18 @@ class Cursor {
 
   // Eight bytes of seven bits, lowest first, and a ninth of eight.
   uint64_t Varint() {
+    // A copy stays in a register, whereas each byte that is read might alias the member.
+    const char* at = at_;
     uint64_t value = 0;
-    for (int shift = 0; shift < 56; shift += 7) {
-      const uint64_t byte = Fixed(1);
+    for (int shift = 0; at != end_; shift += 7) {
+      const uint64_t byte = static_cast<unsigned char>(*at++);
+      if (byte < 0x80 || shift == 56) {
+        at_ = at;
+        return value | byte << shift;
+      }
       value |= (byte & 0x7F) << shift;
-      if (byte < 0x80) return value;
     }
-    return value | Fixed(1) << 56;
+    Fail("a value runs past the end of its event");
   }
 
   // The number of items that follow, each of which takes at least a byte.

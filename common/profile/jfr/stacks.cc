@@ -40,9 +40,21 @@ Stack StackDecoder::Decode(uint64_t id) {
   Stack stack{.truncated = values_[truncated_field_] != 0};
   Cursor frames = chunk_.At(values_[frames_field_]);
   stack.frames.resize(frames.Length());
+  values_.resize(frame_type_.fields.size());
   for (uint32_t& frame : stack.frames) {
-    ReadValues(frames, frame_type_, values_);
-    frame = FrameOf(values_[method_field_], values_[line_field_]);
+    if (frame_type_.all_varints) {
+      for (uint64_t& value : values_) value = frames.Varint();
+    } else {
+      ReadValues(frames, frame_type_, values_);
+    }
+    const uint64_t method = values_[method_field_];
+    const uint64_t line = values_[line_field_];
+    // Nearly every pair fits into one key, and then takes one lookup in place of two.
+    constexpr int kBitsOfLine = 20;
+    const bool fits = line >> kBitsOfLine == 0 && method >> (64 - kBitsOfLine) == 0;
+    frame = fits ? frames_by_id_.Get(method << kBitsOfLine | line,
+                                     [&] { return FrameOf(method, line); })
+                 : FrameOf(method, line);
   }
   std::erase(stack.frames, kLeftOut);
   return stack;

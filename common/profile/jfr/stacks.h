@@ -30,9 +30,10 @@ class StackDecoder {
   const Type& frame_type_;
   const size_t method_field_;
   const size_t line_field_;
-  // Indexes in the profile, by method id and by (method index, line).
+  // Indexes in the profile, by method id, by (method index, line) and by (method id, line).
   IdMap methods_;
   IdMap frames_;
+  IdMap frames_by_id_;
   Values values_;
   uint64_t unnamed_methods_ = 0;
 };
