@@ -17,7 +17,7 @@ from pathlib import Path
 from usage import Command, run
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-CONVERTER = "tools.profiler:jfr-converter:4.1"
+CONVERTER = "tools.profiler:jfr-converter:4.5"
 GROWTH = 10
 
 
