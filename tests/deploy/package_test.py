@@ -81,7 +81,7 @@ class Packaging(unittest.TestCase):
             mounts = 'mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" && exec chroot "$0" "$@"'
             run(
                 *["unshare", "--mount", "--pid", "--fork", "--kill-child", *unshare],
-                *["sh", "-c", mounts, root, "runuser", "--login", user, "--command", script],
+                *["sh", "-c", mounts, str(root), "runuser", "--login", user, "--command", script],
             )
 
         inside("useradd --create-home guest && update-ca-certificates")

@@ -71,7 +71,7 @@ class Deploying(unittest.TestCase):
         )
 
     def test_02a_perf_events_are_permitted_from_the_next_boot_on(self) -> None:
-        settings = self.machine.shell("/lib/systemd/systemd-sysctl --cat-config --no-pager")
+        settings = self.machine.shell("grep -hs . /etc/sysctl.d/*.conf || true")
         self.assertEqual(
             re.findall(r"^kernel.perf_event_paranoid *= *(\S+)", settings, re.M)[-1], "1"
         )

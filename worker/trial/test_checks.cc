@@ -192,6 +192,11 @@ TestChecks::Outcome TestChecks::RunBaseline(const Selection& selection) {
   Outcome outcome = Run(nullptr, selection, /*stops_at_failure=*/false);
   History& history = histories_[selection];
   ++history.runs;
+  if (selection == all_) {
+    seconds_of_whole_run_ = outcome.seconds;
+  } else {
+    seconds_of_parts_ += outcome.seconds;
+  }
   for (const Failure& failure : outcome.failures) ++history.failures[failure.name];
   for (const auto& [name, passes] : outcome.passes) {
     KeepLeast(history.fewest_passes, name, passes);
@@ -213,6 +218,16 @@ bool TestChecks::BaselineNeverHas(const Failure& failure, const Selection& selec
   return !history.Has(failure);
 }
 
+// Runs of one class are cheaper, but runs of all tests vouch for every class at once. So those take
+// over when the others have cost as much. The class must still pass without the rest.
+bool TestChecks::BaselineVouchesFor(const Failure& failure, const Selection& alone) {
+  if (seconds_of_parts_ < kRunsAgainstLastingFailure * seconds_of_whole_run_) {
+    return BaselineNeverHas(failure, alone, kRunsAgainstLastingFailure);
+  }
+  return BaselineNeverHas(failure, alone, 1) &&
+         BaselineNeverHas(failure, all_, kRunsAgainstLastingFailure);
+}
+
 bool TestChecks::IsOwnFailure(const VersionBuild& version, const Selection& selection,
                               const Failure& failure) {
   if (IsExcused(failure)) return false;
@@ -226,7 +241,7 @@ bool TestChecks::IsOwnFailure(const VersionBuild& version, const Selection& sele
   // stalled.
   const bool lasts = (failure.hangs && rounds_ <= 1) ||
                      Run(&version, alone, /*stops_at_failure=*/false).Repeats(failure);
-  if (lasts && BaselineNeverHas(failure, alone, kRunsAgainstLastingFailure)) return true;
+  if (lasts && BaselineVouchesFor(failure, alone)) return true;
   if (IsExcused(failure) || (failure.hangs && !lasts)) return false;
   const size_t rounds = selection == all_ ? rounds_ : 0;
   return BaselineNeverHas(failure, selection, kRunsAgainstOneFailure + kRunsForEachRound * rounds);

@@ -81,6 +81,8 @@ class TestChecks {
   void AddShortfalls(const Selection& selection, Outcome& outcome) const;
   Outcome RunBaseline(const Selection& selection);
   bool BaselineNeverHas(const Failure& failure, const Selection& selection, size_t runs);
+  // `alone` has the class of the failure.
+  bool BaselineVouchesFor(const Failure& failure, const Selection& alone);
   // Throws BrokenVersion for the first failure that the baseline does not have.
   void RequireNoOwnFailure(const VersionBuild& version, const Selection& selection,
                            const Outcome& outcome);
@@ -99,6 +101,9 @@ class TestChecks {
   std::map<Selection, History> histories_;
   // Of each test, in the baseline's runs of all tests.
   std::map<std::string, int> fewest_passes_;
+  // The time of the baseline's latest run of all tests, and of all its runs of fewer.
+  double seconds_of_whole_run_ = 0;
+  double seconds_of_parts_ = 0;
   // How often RunAll has run the baseline.
   size_t rounds_ = 0;
 };
