@@ -88,7 +88,8 @@ int StartProgram(const SpawnRequest& request) {
   bool is_ready = setsid() >= 0 && (request.folder == nullptr || chdir(request.folder) == 0);
   for (int target = 0; const int stream : request.streams) {
     const int source = stream < 0 ? open("/dev/null", O_RDWR) : stream;
-    is_ready = is_ready && dup2(source, target) >= 0 && fcntl(target++, F_SETFD, 0) == 0;
+    is_ready = is_ready && dup2(source, target) >= 0 && fcntl(target, F_SETFD, 0) == 0;
+    ++target;
   }
   CloseDescriptorsFrom(static_cast<int>(request.streams.size()));
   // The C library's own functions skip two signals.

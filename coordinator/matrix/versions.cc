@@ -94,7 +94,8 @@ double MarginOf(const Yaml& value) {
   const std::optional<double> percent =
       text.ends_with('%') ? ParseNumber<double>(Trim(text.substr(0, text.size() - 1)))
                           : std::nullopt;
-  if (!percent || !(*percent > 0 && *percent < 100)) {
+  const bool is_in_range = percent && *percent > 0 && *percent < 100;
+  if (!is_in_range) {
     value.place.Fail("expected a percentage above 0 and below 100, such as 2% or 0.5%");
   }
   return *percent / 100;

@@ -149,7 +149,7 @@ class MatrixPinner {
   void PinVersions(const std::string& name, const proto::Source& baseline, Yaml& project) {
     Yaml versions;
     for (const auto& [version, source] : VersionsOf(store_, name)) {
-      const std::string owner = name + "@" + version;
+      const std::string owner = fmt::format("{}@{}", name, version);
       const bool has_ref = RevisionOf(source) != RevisionOf(baseline) ||
                            source.patches_size() == baseline.patches_size();
       if (has_ref && (manifest_.sources.contains(name) || !source.has_commit())) {

@@ -13,7 +13,7 @@ std::vector<proto::Timing> ReadTimings(Database& db, CandidateKey key, uint32_t 
   std::vector<proto::Timing> timings;
   for (const auto& [round, baseline, version, baseline_covering, version_covering] :
        db.Rows<uint32_t, double, double, double, double>(sql::kTimingsOfCandidate, key)) {
-    if (!(baseline > 0 && version > 0)) throw db.DamageError("a timing has no cost");
+    if (baseline <= 0 || version <= 0) throw db.DamageError("a timing has no cost");
     proto::Timing& timing = timings.emplace_back();
     timing.set_candidate(number);
     timing.set_round(round);
