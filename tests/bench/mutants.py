@@ -72,9 +72,9 @@ def write_mutants(folder: Path, methods: list[tuple[Path, str]], count: int) -> 
 
 
 def passes_maven(project: Path, patch: Path, limit: int) -> bool:
-    """It keeps the last build, as a user would. Surefire itself ends tests that hang."""
+    """It keeps the last build, as a user would."""
     subprocess.run(["git", "apply", patch], cwd=project, check=True)
-    maven = ["mvn", "--offline", "--quiet", "test", f"-Dsurefire.timeout={limit}"]
+    maven = ["timeout", str(limit), "mvn", "--offline", "--quiet", "test"]
     result = subprocess.run(maven, cwd=project, capture_output=True, check=False)
     subprocess.run(["git", "apply", "--reverse", patch], cwd=project, check=True)
     return result.returncode == 0
@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("--hotgrid", type=Path, default=CHECKOUT / "build/bin/hotgrid")
     parser.add_argument("--mutants", type=int, default=100)
-    parser.add_argument("--limit", type=int, default=15, help="Surefire's, in seconds")
+    parser.add_argument("--limit", type=int, default=60, help="for `mvn test`, in seconds")
     args = parser.parse_args()
     hotgrid = args.hotgrid.resolve()
 

@@ -24,7 +24,7 @@ class Linting(unittest.TestCase):
         known = {"ansible_host", *re.findall(r"(hotgrid_worker_\w+):", specification)}
         self.assertLessEqual(set(variables), known)
         version = run(BUILD / "bin/hotgrid", "--version").split()[-1]
-        self.assertIn(f"/hotgrid_{version}_", variables["hotgrid_worker_deb"])
+        self.assertIn(f"/hotgrid-{version}-", variables["hotgrid_worker_tarball"])
 
 
 if __name__ == "__main__":

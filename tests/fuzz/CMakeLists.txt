@@ -11,6 +11,7 @@ get_filename_component(root ../.. ABSOLUTE)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
+find_package(OpenSSL REQUIRED)
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -Wno-deprecated-declarations
@@ -23,12 +24,13 @@ function(fuzzed_library name folder)
   list(TRANSFORM ARGN PREPEND ${root}/${folder}/)
   add_library(${name} OBJECT ${ARGN})
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-  target_link_libraries(${name} PUBLIC fmt::fmt ICU::uc LibArchive::LibArchive)
+  target_link_libraries(${name} PUBLIC fmt::fmt ICU::uc LibArchive::LibArchive OpenSSL::Crypto)
 endfunction()
 
 file(GLOB_RECURSE profile CONFIGURE_DEPENDS RELATIVE ${root}/common/profile ${root}/common/profile/*.cc)
 list(REMOVE_ITEM profile codec.cc)
-fuzzed_library(common common archive.cc csv.cc files.cc text.cc text_decoder.cc)
+fuzzed_library(common common abrupt_exit.cc archive.cc csv.cc digest.cc files.cc text.cc
+               text_decoder.cc)
 fuzzed_library(profile common/profile ${profile})
 fuzzed_library(exchange coordinator/exchange counts.cc gin_csv.cc gin_table.cc)
 fuzzed_library(harness tests/fuzz harness.cc)
