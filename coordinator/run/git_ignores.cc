@@ -48,6 +48,14 @@ bool SearchesUntrackedFolders(const std::string& version) {
   return strverscmp(version.c_str(), "git version 2.39") >= 0;
 }
 
+// On a machine without git, only such a folder is refused.
+bool MayHaveRules(const fs::path& folder) {
+  for (fs::path top = folder; top.has_relative_path(); top = top.parent_path()) {
+    if (Holds(top, ".git")) return true;
+  }
+  return Holds(folder, ".gitignore");
+}
+
 }  // namespace
 
 bool GitIgnores::Ignores(const fs::path& path) {
@@ -57,8 +65,10 @@ bool GitIgnores::Ignores(const fs::path& path) {
 }
 
 bool GitIgnores::Enter(const fs::path& folder) {
+  static const bool has_git = FindOnPath("git").has_value();
+  if (!has_git && !MayHaveRules(folder)) return false;
   const auto parent = has_rules_.find(folder.parent_path());
-  if (parent != has_rules_.end() && !Holds(folder, ".git")) {
+  if (has_git && parent != has_rules_.end() && !Holds(folder, ".git")) {
     return parent->second || Holds(folder, ".gitignore");
   }
   if (const std::optional<fs::path> top = FindRepository(folder)) {

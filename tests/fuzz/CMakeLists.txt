@@ -30,7 +30,7 @@ endfunction()
 file(GLOB_RECURSE profile CONFIGURE_DEPENDS RELATIVE ${root}/common/profile ${root}/common/profile/*.cc)
 list(REMOVE_ITEM profile codec.cc)
 fuzzed_library(common common abrupt_exit.cc archive.cc csv.cc digest.cc files.cc text.cc
-               text_decoder.cc)
+               duration.cc orphans.cc process.cc text_decoder.cc)
 fuzzed_library(profile common/profile ${profile})
 fuzzed_library(exchange coordinator/exchange counts.cc gin_csv.cc gin_table.cc)
 fuzzed_library(harness tests/fuzz harness.cc)
