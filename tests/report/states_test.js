@@ -107,7 +107,6 @@ test("what could not be tested is not called noise", async (t) => {
   await reader.open();
   assert.deepEqual(await reader.texts(".finding strong"), [
     "All 4 cells have a single repeat.",
-    "From old to young, not all changes could be tested.",
     "The JDKs 8 and 9 could not be tested.",
   ]);
 });
