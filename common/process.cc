@@ -211,10 +211,11 @@ Child::Child(const Command& command, Streams streams) : ended_(eventfd(0, EFD_CL
   if (!ended_.is_open()) throw SystemError("watch", command.args.at(0));
   {
     const MutexLock lock(owned_mutex);
+    // On a busy machine, the child may run long before Spawn returns.
+    started_ = Clock::now();
     pid_ = Spawn(command, streams);
     owned.insert(pid_);
   }
-  started_ = Clock::now();
   // A pidfd would do without the thread, but Red Hat 8's kernel may lack those.
   watcher_ = std::thread([this] {
     sigset_t all;

@@ -43,7 +43,8 @@ hotgrid_test(matrix FOLDERS coordinator/model coordinator/matrix coordinator/sch
 hotgrid_test(store FOLDERS coordinator/store USES hotgrid_store)
 hotgrid_test(run FOLDERS coordinator/run USES hotgrid_run)
 hotgrid_test(job FOLDERS worker/host worker/job worker/queue USES hotgrid_job)
-hotgrid_test(analysis FOLDERS coordinator/analysis USES hotgrid_exchange hotgrid_output ${RAPIDCHECK})
+hotgrid_test(analysis FOLDERS coordinator/analysis coordinator/output
+             USES hotgrid_exchange hotgrid_output ${RAPIDCHECK})
 hotgrid_test(exchange FOLDERS coordinator/exchange USES hotgrid_exchange)
 hotgrid_test(package FOLDERS coordinator/package USES hotgrid_package)
 hotgrid_test(commands FOLDERS coordinator/commands

@@ -5,8 +5,8 @@
 namespace hotgrid {
 namespace {
 
-template <typename Key, typename Value>
-uint32_t Intern(std::unordered_map<Key, uint32_t>& index, const Key& key,
+template <typename Value>
+uint32_t Intern(std::unordered_map<std::string, uint32_t>& index, const std::string& key,
                 std::vector<Value>& values, const Value& value) {
   const auto [entry, added] = index.try_emplace(key, values.size());
   if (added) values.push_back(value);
@@ -16,8 +16,8 @@ uint32_t Intern(std::unordered_map<Key, uint32_t>& index, const Key& key,
 size_t Hash(const Stack& stack) {
   const std::string_view bytes(reinterpret_cast<const char*>(stack.frames.data()),
                                stack.frames.size() * sizeof(uint32_t));
-  return std::hash<std::string_view>()(bytes) + stack.test.value_or(0) +
-         (size_t{stack.thread.value_or(0)} << 20);
+  return std::hash<std::string_view>()(bytes) + (size_t{stack.test.value_or(0)} << 8) +
+         (size_t{stack.thread.value_or(0)} << 32);
 }
 
 }  // namespace
@@ -29,7 +29,10 @@ uint32_t ProfileBuilder::AddMethod(const Method& method) {
 }
 
 uint32_t ProfileBuilder::AddFrame(Frame frame) {
-  return Intern(frames_, uint64_t{frame.method} << 32 | frame.line, profile_.frames, frame);
+  return frames_.Get(uint64_t{frame.method} << 32 | frame.line, [&] {
+    profile_.frames.push_back(frame);
+    return profile_.frames.size() - 1;
+  });
 }
 
 uint32_t ProfileBuilder::AddTest(const std::string& name) {
@@ -42,16 +45,16 @@ uint32_t ProfileBuilder::AddThread(const std::string& name) {
 
 void ProfileBuilder::AddStack(Stack stack) {
   if (stack.frames.empty()) return Drop("no stack", stack.tally);
-  const size_t hash = Hash(stack);
-  for (auto [entry, end] = stacks_.equal_range(hash); entry != end; ++entry) {
-    Stack& known = profile_.stacks[entry->second];
+  size_t hash = Hash(stack);
+  for (; const std::optional<uint32_t> index = stacks_.Find(hash); ++hash) {
+    Stack& known = profile_.stacks[*index];
     if (known.frames == stack.frames && known.test == stack.test && known.thread == stack.thread &&
         known.truncated == stack.truncated) {
       known.tally += stack.tally;
       return;
     }
   }
-  stacks_.emplace(hash, profile_.stacks.size());
+  stacks_.Add(hash, profile_.stacks.size());
   profile_.stacks.push_back(std::move(stack));
 }
 

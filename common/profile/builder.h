@@ -3,6 +3,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "common/profile/id_map.h"
 #include "common/profile/profile.h"
 
 namespace hotgrid {
@@ -30,11 +31,12 @@ class ProfileBuilder {
   std::unordered_map<std::string, uint32_t> methods_;
   // A reused buffer, so that looking up a known method does not allocate.
   std::string key_;
-  std::unordered_map<uint64_t, uint32_t> frames_;
+  IdMap frames_;
   std::unordered_map<std::string, uint32_t> tests_;
   std::unordered_map<std::string, uint32_t> threads_;
-  // From the hash of a stack to its index. This avoids a second copy of the frames.
-  std::unordered_multimap<size_t, uint32_t> stacks_;
+  // From the hash of a stack to its index. This avoids a second copy of the frames. A stack whose
+  // hash is taken has the next free one.
+  IdMap stacks_;
 };
 
 }  // namespace hotgrid

@@ -148,7 +148,11 @@ Labeller::~Labeller() = default;
 
 Profile Labeller::Label(Profile profile) {
   classes_->Load(profile.methods);
-  if (std::ranges::any_of(profile.methods, &std::string::empty, &Method::descriptor)) {
+  const auto gains_descriptor = [&](const Frame& frame) {
+    const Method& method = profile.methods[frame.method];
+    return method.descriptor.empty() && !classes_->Descriptor(method, frame.line).empty();
+  };
+  if (std::ranges::any_of(profile.frames, gains_descriptor)) {
     // One method may turn out to be several, so each frame gets its own and they are merged again.
     const std::vector<Method> methods = std::exchange(profile.methods, {});
     for (Frame& frame : profile.frames) {

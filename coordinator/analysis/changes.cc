@@ -182,6 +182,23 @@ Shift ChangeOfTotal(const Cell& before, const Cell& after) {
                  DriftOfWeights(before, after));
 }
 
+std::vector<bool> ChangesBeyondNoise(const Cell& before, const Cell& after,
+                                     const std::vector<std::pair<PartOfCell, PartOfCell>>& parts) {
+  const double drift = WhyCostsDiffer(before, after).empty() ? DriftOfWeights(before, after) : 1;
+  const double first_step = WeightByChance(before, before.Total());
+  const double second_step = WeightByChance(after, after.Total());
+  std::vector<Figure> p_values;
+  for (const auto& [first, second] : parts) {
+    const Observed x{MomentsOf(first.values), first_step * first.scale};
+    const Observed y{MomentsOf(second.values), second_step * second.scale};
+    const Figure p = ShiftOf(x, y, "", drift).corrected_p;
+    p_values.push_back(p ? *p : x.values.mean == y.values.mean ? 1 : SamplingP(x, y));
+  }
+  std::vector<bool> beyond_noise;
+  for (const Figure& p : Holm(std::move(p_values))) beyond_noise.push_back(*p <= kSignificance);
+  return beyond_noise;
+}
+
 bool HotMethodsAgree(const Cell& a, const Cell& b) {
   // Two methods may change places if the ratio of their shares changes by less.
   constexpr double kClose = 1.5;

@@ -42,6 +42,19 @@ Maybe<std::vector<MethodChange>> MethodChanges(const Cell& before, const Cell& a
 // The change in the total weight of one run of the workload.
 Shift ChangeOfTotal(const Cell& before, const Cell& after);
 
+// A part of a cell's stacks, such as a frame of a flame graph.
+struct PartOfCell {
+  // Its weight in one run, or its share, in each repeat or group of repeats.
+  std::vector<double> values;
+  // What a weight of 1 adds to the mean of the values.
+  double scale = 1;
+};
+
+// For each pair of parts, whether it changed by more than noise, with Holm's correction for their
+// number. If a cell has only one repeat, the only noise that is known is that of sampling.
+std::vector<bool> ChangesBeyondNoise(const Cell& before, const Cell& after,
+                                     const std::vector<std::pair<PartOfCell, PartOfCell>>& parts);
+
 // Whether both cells have the same hot methods in the same order, apart from methods with close
 // shares. Their colder methods may still differ by more than noise.
 bool HotMethodsAgree(const Cell& a, const Cell& b);

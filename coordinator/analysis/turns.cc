@@ -22,7 +22,7 @@ bool TookTurns(const Cell& a, const Cell& b) {
   return true;
 }
 
-// docs/statistics.md has the measurements behind both factors.
+// docs/versions.md has the measurements behind both factors.
 double DriftBetween(const Cell& a, const Cell& b) {
   constexpr double kOnAQuietMachine = 1.25;
   constexpr double kBesideOtherWork = 2.5;

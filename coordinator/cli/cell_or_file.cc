@@ -61,12 +61,14 @@ RankedProfile OpenFile(const TopOptions& options) {
   for (const Stack& stack : recorded.outside_window) {
     recorded.profile.dropped[kOutsideTimes] += stack.tally;
   }
-  for (const std::string& warning : recorded.warnings) spdlog::warn("{}", Printable(warning));
   if (options.metric.empty() && recorded.metric != Metric::kCpu) {
     spdlog::info("the metric is {}", NameOf(recorded.metric));
   }
-  return RankRecording(options.cell_or_file, recorded.metric,
-                       Labeller({}).Label(std::move(recorded.profile)), attribution, options.slice);
+  RankedProfile ranked =
+      RankRecording(options.cell_or_file, recorded.metric,
+                    Labeller({}).Label(std::move(recorded.profile)), attribution, options.slice);
+  ranked.warnings = std::move(recorded.warnings);
+  return ranked;
 }
 
 RankedProfile OpenCell(const TopOptions& options) {
@@ -93,13 +95,14 @@ RankedProfile OpenCell(const TopOptions& options) {
   if (!has_stacks && (!options.slice.is_whole() || options.by)) {
     throw InputError("{} has no stacks, which --test, --thread and --by need", cell.name);
   }
-  LogWarnings(*store, cell);
-
-  if (as_stored) return RankCell(store, cell, std::nullopt, options.slice);
-  return RankCell(
-      store, cell,
-      WithAttributionFlags(cell.attribution, options.attribute, options.packages, IsMeasured(cell)),
-      options.slice);
+  std::optional<Attribution> attribution;
+  if (!as_stored) {
+    attribution = WithAttributionFlags(cell.attribution, options.attribute, options.packages,
+                                       IsMeasured(cell));
+  }
+  RankedProfile ranked = RankCell(store, cell, attribution, options.slice);
+  ranked.warnings = AllWarnings(*store, cell);
+  return ranked;
 }
 
 bool NamesFile(const std::string& argument) {

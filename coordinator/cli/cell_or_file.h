@@ -5,7 +5,7 @@
 
 namespace hotgrid {
 
-// Opens the cell or the recording that a command names, ranks it as the options ask, and
+// Opens the cell or the recording that a command names, and ranks it as the options ask. The caller
 // logs its warnings. Throws InputError if an option does not apply to it.
 RankedProfile OpenCellOrFile(const TopOptions& options);
 

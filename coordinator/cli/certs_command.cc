@@ -67,7 +67,6 @@ int CertsCommand(const CertsOptions& options) {
   provide(CertificateAuthority::kCoordinatorFolder, Role::kCoordinator, {});
   for (const auto& [name, hosts] : workers) provide(name, Role::kWorker, hosts);
   Print(table, options.format, std::cout);
-  std::cout.flush();
   spdlog::info("give each worker its own folder and no other, and keep {} to yourself",
                (folder / CertificateAuthority::kOwnFolder).native());
   return kExitDone;

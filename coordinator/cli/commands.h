@@ -140,6 +140,8 @@ struct StatsOptions {
   std::string store;
   double persistence = analysis::kStudyPersistence;
   double precision = analysis::kUsualPrecision;
+  // Only kTable has a short form.
+  bool all = false;
   Format format = Format::kTable;
 };
 int StatsCommand(const StatsOptions& options);

@@ -21,13 +21,12 @@ namespace {
 void PrintComparison(const Store& first_store, const Store& second_store,
                      const CompareOptions& options) {
   const StoredCell first_cell = GetCellWithResults(first_store, options.first);
-  const StoredCell second_cell = GetCellWithResults(second_store, options.second);
+  const StoredCell second_cell = GetCellWithResults(
+      second_store, options.second.empty() ? first_cell.name.Text() : options.second);
   if (!options.against && first_cell.key == second_cell.key) {
     throw InputError("give two different cells; `hotgrid stats` compares the repeats of {}",
                      first_cell.name);
   }
-  LogWarnings(first_store, first_cell);
-  LogWarnings(second_store, second_cell);
   const CellInStore first{first_store, first_cell};
   const CellInStore second{second_store, second_cell};
   const Comparison comparison = CompareCells(
@@ -51,12 +50,15 @@ void PrintComparison(const Store& first_store, const Store& second_store,
     PrintAll(
         ComparisonTables(comparison, options.persistence, options.limit.value_or(kRowsForPeople)),
         options.format, std::cout);
-    return;
+  } else {
+    Print(ComparisonAsRows(comparison, options.limit.value_or(SIZE_MAX)), options.format,
+          std::cout);
+    for (const std::string& caveat : DescribeCaveats(comparison.caveats)) {
+      spdlog::warn("{}", Printable(caveat));
+    }
   }
-  Print(ComparisonAsRows(comparison, options.limit.value_or(SIZE_MAX)), options.format, std::cout);
-  for (const std::string& caveat : DescribeCaveats(comparison.caveats)) {
-    spdlog::warn("{}", Printable(caveat));
-  }
+  LogWarnings(first_store, first_cell);
+  LogWarnings(second_store, second_cell);
 }
 
 void CompareWithin(const CompareOptions& options) {
@@ -67,17 +69,13 @@ void CompareWithin(const CompareOptions& options) {
   PrintComparison(store, store, options);
 }
 
-void CompareAgainst(CompareOptions options) {
+void CompareAgainst(const CompareOptions& options) {
   const Store store = Store::OpenToRead(ExistingStorePath(options.store));
   const Store original = OpenUntrustedStore(ExistingStorePath(*options.against));
   if (fs::equivalent(store.path(), original.path())) {
     throw InputError("{} is the store itself; name the new one with --store", *options.against);
   }
-  if (!options.first.empty()) {
-    options.first = GetCellWithResults(original, options.first).name;
-    if (options.second.empty()) options.second = options.first;
-    return PrintComparison(original, store, options);
-  }
+  if (!options.first.empty()) return PrintComparison(original, store, options);
   if (options.limit) throw InputError("--limit is for the methods of one cell; name the cell");
   Print(package::CompareWithOriginal(original, store, options.persistence), options.format,
         std::cout);

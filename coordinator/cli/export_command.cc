@@ -17,6 +17,7 @@
 #include "coordinator/exchange/gin_merge.h"
 #include "coordinator/exchange/gin_names.h"
 #include "coordinator/exchange/pprof.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/text/calls_text.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/results/cell_data.h"
@@ -127,7 +128,6 @@ void ExportForGin(const Store& store, const StoredCell& stored, const RankedProf
   }
   RecordOutputs(store.path(), written);
   Print(table, options.format, std::cout);
-  std::cout.flush();
   spdlog::info("wrote {} to {}", Count(stored.repeats.size(), "repeat"), folder.native());
   LogOutsideSlice(source);
   if (!left_out.rows.empty()) spdlog::info("{} names all that is left out", file_of_left_out);
@@ -174,10 +174,9 @@ void ExportStacks(const Store& store, const StoredCell& cell, const RankedProfil
   file.Commit();
   RecordOutputs(store.path(), {options.output});
 
-  Table table{{{"file"}, {"stacks"}, {"weight"}, {"unit"}}};
+  Table table{{{"file"}, {"stacks"}, {"weight", WeightsIn(cell.unit)}, {"unit"}}};
   table.rows.push_back({options.output, stacks.size(), stacks.weight(), cell.unit});
   Print(table, options.format, std::cout);
-  std::cout.flush();
   for (const auto& [reason, tally] : stacks.left_out()) {
     spdlog::info("left out: {} ({})", Count(tally.samples, "sample"), reason);
   }

@@ -6,6 +6,10 @@
 #include "coordinator/cli/report_commands.h"
 #include "coordinator/output/report/flame_charts.h"
 #include "coordinator/output/report/html.h"
+#include "coordinator/output/text/answers.h"
+#include "coordinator/output/text/cell_warnings.h"
+#include "coordinator/output/text/comparison_text.h"
+#include "coordinator/results/comparison.h"
 
 namespace hotgrid {
 namespace {
@@ -24,6 +28,7 @@ struct FlameInput {
                                .times = options.times})),
         stacks(PoolStacks(source, names)) {
     LogOutsideSlice(source);
+    LogWarnings(source.lists.name, source.warnings);
   }
 
   ListsAndStacks Data() const { return {source.lists, stacks}; }
@@ -47,6 +52,23 @@ std::optional<report::Choice> Differential(const FlameInput& first, const FlameI
       DifferentialFlamesOf(first.Data(), second.Data(), kFramesOfOneGraph));
 }
 
+// The page is made to be shared, and a cell's other warnings may quote its build or its machine.
+void AddWarnings(const RankedProfile& source, std::vector<report::Block>& blocks) {
+  const analysis::Cell& cell = source.lists;
+  std::vector<std::string> warnings =
+      fs::is_regular_file(cell.name)
+          ? source.warnings
+          : DescribeProblems({.bias = cell.bias, .tests = cell.outcomes});
+  if (source.warnings.size() > warnings.size()) {
+    warnings.push_back(fmt::format("`hotgrid status` has {} that this page does not show",
+                                   Count(source.warnings.size() - warnings.size(), "warning")));
+  }
+  for (const std::string& warning : warnings) {
+    blocks.emplace_back(report::Finding{report::Tone::kDoubtful,
+                                        fmt::format("Warning on {}: {}.", cell.name, warning)});
+  }
+}
+
 std::string DescribeSlice(const FlameOptions& options) {
   const auto& [tests, threads] = options.slice;
   std::string text;
@@ -63,9 +85,8 @@ int FlameCommand(const FlameOptions& options) {
   CheckHtmlOutput(options.output);
   analysis::Names names;
   const FlameInput input(options.cell_or_file, options, names);
-  const bool is_alone = options.against.empty();
   std::optional<FlameInput> other;
-  if (!is_alone) other.emplace(options.against, options, names);
+  if (!options.against.empty()) other.emplace(options.against, options, names);
   const std::string& name = input.source.lists.name;
   std::optional<report::Choice> flames =
       other ? Differential(input, *other)
@@ -75,12 +96,20 @@ int FlameCommand(const FlameOptions& options) {
                 other ? " or " + other->source.lists.name : "");
   }
 
+  std::vector<report::Block> blocks = {report::Finding{
+      .text = other ? DescribeTotalChange(ListChangesOf(input.source.lists, other->source.lists,
+                                                        analysis::kStudyPersistence))
+                    : DescribeHottest(input.source.lists, PooledShares(input.source.lists))}};
+  AddWarnings(input.source, blocks);
+  if (other) AddWarnings(other->source, blocks);
+  blocks.emplace_back(std::move(*flames));
+
   report::Html html;
   html.Add(
       {.id = report::kFrontChapter,
        .title = other ? fmt::format("{} against {}", name, other->source.lists.name) : name,
-       .subtitle = (is_alone ? "Flame graph" : "Differential flame graph") + DescribeSlice(options),
-       .views = {{"flame", "Flame graph", {std::move(*flames)}}}});
+       .subtitle = (other ? "Differential flame graph" : "Flame graph") + DescribeSlice(options),
+       .views = {{"flame", "Flame graph", std::move(blocks)}}});
   WriteHtml(options.output, html.Finish());
   spdlog::info("the flame graph is {}", options.output);
   return kExitDone;

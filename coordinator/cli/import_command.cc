@@ -50,7 +50,6 @@ class Importer {
 
   void PrintSummary(Format format) {
     Print(table_, format, std::cout);
-    std::cout.flush();
     std::map<std::string, size_t> counts;
     for (const StoredCell& cell : CurrentCells(store_)) {
       if (!IsMeasured(cell)) counts[cell.name] = cell.repeats.size();

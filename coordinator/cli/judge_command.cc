@@ -104,7 +104,6 @@ void PrintVerdicts(const std::vector<JudgedVersion>& versions, const proto::Rule
   if (versions.size() > kMostInWords) table.lead.push_back(CountVerdicts(versions));
   table.notes = {LegendOfRatios(rule)};
   Print(table, format, std::cout);
-  std::cout.flush();
   if (IsForPeople(format)) return;
   for (const std::string& paragraph : table.lead) spdlog::info("{}", Printable(paragraph));
 }

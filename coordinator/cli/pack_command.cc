@@ -5,6 +5,7 @@
 #include "common/digest.h"
 #include "coordinator/cli/replication_commands.h"
 #include "coordinator/cli/store_path.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/package/pack.h"
 #include "coordinator/package/tarball.h"
 
@@ -28,8 +29,9 @@ int PackCommand(const PackOptions& options) {
                  .kept_files = options.keep_file},
                 file);
 
-  Table table{{{"file"}, {"bytes"}, {"sha256"}}};
+  Table table{{{"file"}, {"bytes", WeightsIn("bytes")}, {"sha256"}}};
   table.rows.push_back({options.output, fs::file_size(file), DigestOfFile(file)});
+  table.lead = {"The package is written. `hotgrid verify` checks it, on any machine."};
   Print(table, options.format, std::cout);
   return kExitDone;
 }

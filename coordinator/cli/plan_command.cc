@@ -134,16 +134,18 @@ int PlanCommand(const PlanOptions& options) {
     repeats += left;
     jobs += remaining.setups_left;
   }
+  const std::optional<Duration> total = Total(times);
+  const std::string answer =
+      fmt::format("{} left, in {}{}", Count(repeats, "repeat"), Count(jobs, "job"),
+                  repeats == 0 ? ""
+                  : total      ? ": about " + FormatDuration(*total) +
+                                     (matrix.fleet.IsDetached() ? " of one machine's time" : "")
+                               : "; the store has no times yet to estimate from");
+  table.lead = {answer + "."};
   Print(table, options.format, std::cout);
-  std::cout.flush();
   RequireWork(matrix, skips);
 
-  const std::optional<Duration> total = Total(times);
-  spdlog::info("{} left, in {}{}", Count(repeats, "repeat"), Count(jobs, "job"),
-               repeats == 0 ? ""
-               : total      ? ": about " + FormatDuration(*total) +
-                                  (matrix.fleet.IsDetached() ? " of one machine's time" : "")
-                            : "; the store has no times yet to estimate from");
+  if (!IsForPeople(options.format)) spdlog::info("{}", answer);
   if (const size_t runs = std::ranges::count(is_counted | std::views::values, false)) {
     spdlog::info("besides, {} to count calls", Count(runs, "job"));
   }

@@ -8,7 +8,10 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/measuring.h"
 #include "coordinator/cli/store_path.h"
+#include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/cell_warnings.h"
+#include "coordinator/results/cell_data.h"
 #include "coordinator/results/cell_status.h"
 #include "coordinator/results/validity.h"
 #include "coordinator/store/scores.h"
@@ -38,6 +41,7 @@ int PrintRunSummary(const Store& store, const Matrix& matrix,
   std::map<std::string, std::string> first_incomplete;
   std::string with_lists;
   std::string with_scores;
+  std::map<CellState, size_t> states;
   for (const Cell& planned : matrix.cells) {
     const StoredCell cell = GetCurrentCell(store, planned.name);
     CellStatus status = StatusOf(store, cell);
@@ -49,6 +53,7 @@ int PrintRunSummary(const Store& store, const Matrix& matrix,
     if (status.state == CellState::kPending && status.reason.empty()) {
       status.reason = "no worker that can run it is there";
     }
+    ++states[status.state];
     if (FailsTheRun(status.state)) first_incomplete.emplace(NameOf(status.state), cell.name);
     if (status.state == CellState::kDone) {
       if (with_lists.empty() && !IsUnprofiled(cell)) with_lists = cell.name;
@@ -62,8 +67,17 @@ int PrintRunSummary(const Store& store, const Matrix& matrix,
                    Count(left_out, "test"));
     }
   }
+  if (IsForPeople(format)) {
+    table.lead = {CountStates(states)};
+    if (!with_lists.empty()) {
+      const analysis::Cell cell = LoadCell(store, GetCurrentCell(store, with_lists));
+      table.lead.push_back(fmt::format("{}: {} {}", with_lists,
+                                       DescribeHottest(cell, PooledShares(cell)),
+                                       DescribeTrust(ConsistencyOf(cell, {}))));
+    }
+    DropEmptyColumns(table);
+  }
   Print(table, format, out);
-  out.flush();
 
   const auto suggest = [&](const char* command, const std::string& cell, const char* purpose) {
     spdlog::info("`{}` shows {}",

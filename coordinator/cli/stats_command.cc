@@ -9,6 +9,7 @@
 #include "coordinator/cli/store_path.h"
 #include "coordinator/output/tables/pair_tables.h"
 #include "coordinator/output/tables/statistics_tables.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/results/statistics.h"
 
@@ -45,21 +46,26 @@ int StatsCommand(const StatsOptions& options) {
   const analysis::Settings settings{options.persistence, options.precision};
   const Store store = Store::OpenToRead(ExistingStorePath(options.store));
   const CellsByProject projects = ChosenProjects(store, options.projects);
+  const Statistics statistics = StatisticsOf(store, projects, settings);
+  if (IsForPeople(options.format)) {
+    // The short form has no figure that --precision would change.
+    const bool is_brief = options.format == Format::kTable && !options.all &&
+                          options.precision == analysis::kUsualPrecision;
+    std::vector<Table> tables = is_brief ? std::vector{StatisticsInBrief(statistics)}
+                                         : StatisticsTables(statistics, settings);
+    tables.front().lead = {DescribeStatistics(statistics)};
+    PrintAll(tables, options.format, std::cout);
+  } else {
+    Print(StatisticsAsRows(statistics), options.format, std::cout);
+    for (const auto& [first, second, pair] : statistics.pairs) {
+      if (const auto notice = ConfounderNotice(pair.cell, pair.other, pair.confounders)) {
+        spdlog::warn("{}", Printable(*notice));
+      }
+    }
+  }
   for (const auto& [name, cells] : projects) {
     for (const StoredCell& cell : cells) LogWarnings(store, cell);
   }
-  const Statistics statistics = StatisticsOf(store, projects, settings);
-
-  if (IsForPeople(options.format)) {
-    PrintAll(StatisticsTables(statistics, settings), options.format, std::cout);
-    return kExitDone;
-  }
-  for (const auto& [first, second, pair] : statistics.pairs) {
-    if (const auto notice = ConfounderNotice(pair.cell, pair.other, pair.confounders)) {
-      spdlog::warn("{}", Printable(*notice));
-    }
-  }
-  Print(StatisticsAsRows(statistics), options.format, std::cout);
   return kExitDone;
 }
 

@@ -6,6 +6,7 @@
 #include "coordinator/cli/commands.h"
 #include "coordinator/cli/store_path.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/output/text/judgement_text.h"
 #include "coordinator/results/cell_status.h"
@@ -39,9 +40,11 @@ int StatusCommand(const StatusOptions& options) {
                {"biased"}}};
   const std::vector<StoredCell> cells = CurrentCells(store);
   std::string failed;
+  std::map<CellState, size_t> states;
   for (const StoredCell& cell : cells) {
     const CellStatus status = StatusOf(store, cell);
     if (status.state == CellState::kUnplanned && cell.repeats.empty()) continue;
+    ++states[status.state];
     if (status.state == CellState::kFailed) failed = cell.name;
     const std::optional<double> loading = ClassLoadingShare(store, cell);
     const analysis::TestOutcomes tests = TestOutcomesOf(store, cell);
@@ -54,12 +57,21 @@ int StatusCommand(const StatusOptions& options) {
          WorkerOf(store, cell), status.phase, status.reason, UnlessZero(tests.failed.size()),
          UnlessZero(tests.left_out.size()), bias.verdict ? YesOrNo(bias.verdict) : Value()});
   }
-  if (const auto versions = JudgedVersionsOf(store);
-      !versions.empty() && IsForPeople(options.format)) {
-    table.lead.push_back(CountVerdicts(versions) + " The view `judgements` has each verdict.");
+  const std::vector<JudgedVersion> versions = JudgedVersionsOf(store);
+  if (!IsForPeople(options.format)) {
+    Print(table, options.format, std::cout);
+  } else if (states.empty() && !versions.empty()) {
+    Table verdicts = JudgementTable(versions);
+    verdicts.lead = {CountVerdicts(versions)};
+    Print(verdicts, options.format, std::cout);
+  } else {
+    table.lead = {CountStates(states)};
+    if (!versions.empty()) {
+      table.lead.push_back(CountVerdicts(versions) + " The view `judgements` has each verdict.");
+    }
+    DropEmptyColumns(table);
+    Print(table, options.format, std::cout);
   }
-  Print(table, options.format, std::cout);
-  std::cout.flush();
   for (const StoredCell& cell : cells) LogWarnings(store, cell);
   if (!failed.empty()) spdlog::info("`hotgrid logs {}` shows what a failed cell printed", failed);
   return kExitDone;

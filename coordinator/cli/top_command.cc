@@ -9,8 +9,11 @@
 #include "common/text.h"
 #include "coordinator/cli/cell_or_file.h"
 #include "coordinator/cli/commands.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/calls_text.h"
+#include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/results/breakdown.h"
 #include "coordinator/results/hot_methods.h"
 
@@ -25,11 +28,15 @@ size_t RowLimit(const TopOptions& options) {
 
 std::string Times(double factor) { return fmt::format("{:.2f}x", factor); }
 
+std::string InWords(uint64_t weight, const analysis::Cell& cell) {
+  return WeightInWords(static_cast<double>(weight), cell.unit);
+}
+
 // Says what each kind of share is a fraction of.
 std::vector<std::string> Legend(const analysis::Cell& cell, const HotMethodList& list) {
   const uint64_t listed = list.total.weight;
   std::vector<std::string> notes = {
-      fmt::format("share: of the {} {} that went to a method.", listed, cell.unit)};
+      fmt::format("share: of the {} that went to a method.", InWords(listed, cell))};
   if (cell.repeats.size() > 1) {
     notes.back() +=
         " mean_share: the mean of each repeat's, with its 95% interval in low and high.";
@@ -37,9 +44,10 @@ std::vector<std::string> Legend(const analysis::Cell& cell, const HotMethodList&
   if (list.inclusive_weight) {
     const uint64_t all = *list.inclusive_weight;
     notes.push_back(fmt::format(
-        "inclusive: of all {} {} of the program's threads, those that have the method anywhere on "
+        "inclusive: of all {} of the program's threads, those that have the method anywhere on "
         "it.{}",
-        all, cell.unit, all > listed ? " That is a larger whole, so it can be below share." : ""));
+        InWords(all, cell),
+        all > listed ? " That is a larger whole, so it can be below share." : ""));
   }
   return notes;
 }
@@ -53,9 +61,10 @@ std::string LegendOfCalls(const RankedProfile& source, const HotMethodList& list
   if (row == list.rows.end())
     return fmt::format("No row has calls: {}.", list.rows[0].calls.calls.reason());
   const analysis::Figure& per_call = row->calls.weight_per_call;
-  return fmt::format("calls: exact, in one run of {}. weight_per_call: {}.",
-                     source.slice.tests.empty() ? "the workload" : "these tests",
-                     per_call ? "in " + source.lists.unit : "undefined where " + per_call.reason());
+  return fmt::format(
+      "calls: exact, in one run of {}. weight_per_call: {}.",
+      source.slice.tests.empty() ? "the workload" : "these tests",
+      per_call ? "its weight in one run, over its calls" : "undefined where " + per_call.reason());
 }
 
 void NoteMainTests(const HotMethodList& list, Table& table) {
@@ -64,21 +73,17 @@ void NoteMainTests(const HotMethodList& list, Table& table) {
   if (list.main_test) table.notes.push_back(DescribeMainTest(*list.main_test, "the whole list"));
   for (const HotMethodList::Row& row : list.rows | std::views::take(kRowsForPeople)) {
     if (!row.main_test || table.notes.size() - others == kMostNamed) continue;
-    table.notes.push_back(DescribeMainTest(*row.main_test, row.label));
+    table.notes.push_back(DescribeMainTest(*row.main_test, ForReading(row.label)));
   }
   if (table.notes.size() > others) table.notes.emplace_back(kAdviceOnMainTest);
 }
 
 // CSV and JSON have no place for the notes, so those go to the log.
 void PrintWithNotes(Table& table, Format format) {
-  if (IsForPeople(format)) {
-    DropColumnsWhereAll(table, [](const Value& value) {
-      return holds_alternative<NotDefined>(value) || holds_alternative<std::monostate>(value);
-    });
-  }
+  if (IsForPeople(format)) DropEmptyColumns(table);
   Print(table, format, std::cout);
-  std::cout.flush();
   if (IsForPeople(format)) return;
+  for (const std::string& text : table.lead) spdlog::info("{}", Printable(text));
   for (const std::string& note : table.notes) spdlog::info("{}", Printable(note));
 }
 
@@ -88,7 +93,7 @@ void ExplainDropped(const RankedProfile& source) {
   }
 }
 
-void ExplainList(const RankedProfile& source, const HotMethodList& list) {
+void ExplainList(const RankedProfile& source, const HotMethodList& list, Format format) {
   const size_t rows = list.rows.size();
   const analysis::Cell& cell = source.lists;
   const std::string methods = Count(cell.methods.size(), "method");
@@ -97,8 +102,8 @@ void ExplainList(const RankedProfile& source, const HotMethodList& list) {
     spdlog::info("{} of {}, from {}; the counts may be of bytes, objects or events", rows, methods,
                  repeats);
   } else {
-    spdlog::info("{} of {}, from {} in {}; weights are in {}", rows, methods,
-                 Count(list.total.samples, "sample"), repeats, cell.unit);
+    spdlog::info("{} of {}, from {} in {}{}", rows, methods, Count(list.total.samples, "sample"),
+                 repeats, IsForPeople(format) ? "" : "; weights are in " + cell.unit);
   }
   ExplainDropped(source);
   for (const auto& [origin, tally] : list.origins) {
@@ -121,12 +126,21 @@ void ExplainList(const RankedProfile& source, const HotMethodList& list) {
   }
 }
 
+std::string AnswerOn(const analysis::Cell& cell) {
+  const std::string hottest = DescribeHottest(cell, PooledShares(cell));
+  if (cell.Total().weight == 0) return hottest;
+  if (cell.repeats.size() > 1 || cell.bias.is_biased()) {
+    return hottest + " " + DescribeTrust(ConsistencyOf(cell, {}));
+  }
+  return hottest + " This is a single repeat, so it does not show how stable the ranking is.";
+}
+
 void PrintList(const RankedProfile& source, const StackSums& sums, const TopOptions& options) {
   const analysis::Cell& cell = source.lists;
   Table table{{{"rank"},
-               {"method"},
+               CodeColumn("method"),
                {"samples"},
-               {"weight"},
+               {"weight", WeightsIn(cell.unit)},
                {"share", Percent},
                {"repeats"},
                {"mean_share", Percent},
@@ -136,7 +150,7 @@ void PrintList(const RankedProfile& source, const StackSums& sums, const TopOpti
                {"inclusive", Percent},
                {"max_speedup", Times},
                {"calls"},
-               {"weight_per_call", ThreeDigits},
+               {"weight_per_call", WeightsIn(cell.unit)},
                {"main_test"},
                {"main_test_share"}}};
   const HotMethodList list = HotMethodsOf(source, sums, RowLimit(options));
@@ -153,26 +167,36 @@ void PrintList(const RankedProfile& source, const StackSums& sums, const TopOpti
          ValueOf(row.calls.weight_per_call), has_main_test ? Value(row.main_test->test) : Value(),
          has_main_test ? Value(row.main_test->share) : Value()});
   }
+  if (IsForPeople(options.format)) table.lead = {AnswerOn(cell)};
   table.notes = Legend(cell, list);
   if (source.calls && !list.rows.empty()) table.notes.push_back(LegendOfCalls(source, list));
   NoteMainTests(list, table);
   PrintWithNotes(table, options.format);
-  ExplainList(source, list);
+  ExplainList(source, list, options.format);
 }
 
 void PrintBreakdown(const RankedProfile& source, RowKind kind, const TopOptions& options) {
   const Breakdown breakdown = BreakdownBy(kind, source);
   const char* noun = kind == RowKind::kLine ? "line" : kind == RowKind::kTest ? "test" : "thread";
-  Table table{{{"rank"}, {noun}, {"samples"}, {"weight"}, {"share", Percent}}};
-  if (kind == RowKind::kLine) table.columns.push_back({"method"});
+  Table table{{{"rank"},
+               kind == RowKind::kTest ? CodeColumn(noun) : Column{noun},
+               {"samples"},
+               {"weight", WeightsIn(source.lists.unit)},
+               {"share", Percent}}};
+  if (kind == RowKind::kLine) table.columns.push_back(CodeColumn("method"));
   for (const auto& [name, method, tally, share] : breakdown.rows) {
     if (table.rows.size() == RowLimit(options)) break;
     table.rows.push_back(
         {table.rows.size() + 1, name, tally.samples, tally.weight, ValueOf(share)});
     if (kind == RowKind::kLine) table.rows.back().emplace_back(method);
   }
-  table.notes = {fmt::format("share: of the {} {} that went to a method.", breakdown.total.weight,
-                             source.lists.unit)};
+  if (!breakdown.rows.empty() && breakdown.rows.front().share) {
+    table.lead = {fmt::format("The hottest {} is `{}`, with {} of the {} in the list.", noun,
+                              breakdown.rows.front().name, Percent(*breakdown.rows.front().share),
+                              WhatIsMeasured(source.lists.metric))};
+  }
+  table.notes = {fmt::format("share: of the {} that went to a method.",
+                             InWords(breakdown.total.weight, source.lists))};
   PrintWithNotes(table, options.format);
   spdlog::info("{} of {}", table.rows.size(), Count(breakdown.rows.size(), noun));
   ExplainDropped(source);
@@ -187,23 +211,39 @@ std::string FindMethod(const RankedProfile& source, const InclusiveShares& inclu
   const size_t count = found.size();
   if (count == 1) return found.front();
   found.resize(std::min(count, kMostListed));
-  std::ranges::transform(found, found.begin(), Printable);
+  for (std::string& label : found) label = Printable(ForReading(label));
   throw InputError("{} methods match \"{}\"; give more of the name, as in\n  {}", count, wanted,
                    Join(found, "\n  "));
+}
+
+std::string AnswerOn(const MethodBreakdown& method, const analysis::Cell& cell) {
+  if (method.weight == 0) return "No sample has this method on its stack.";
+  std::string text =
+      fmt::format("With all that it calls, `{}` takes {}", ForReading(WithoutPackage(method.label)),
+                  InWords(method.weight, cell));
+  if (method.inclusive_share) {
+    text += fmt::format(", which is {} of all {}", Percent(*method.inclusive_share),
+                        InWords(method.total_weight, cell));
+  }
+  if (method.max_speedup) {
+    text += fmt::format(". Removing it would gain at most {}", Times(*method.max_speedup));
+  }
+  return text + ".";
 }
 
 void PrintMethod(const RankedProfile& source, const StackSums& sums, const TopOptions& options) {
   const MethodBreakdown method =
       BreakdownOf(source, sums.inclusive, FindMethod(source, sums.inclusive, *options.method));
   Table table{.columns = {{"relation"},
-                          {"name"},
+                          CodeColumn("name"),
                           {"samples"},
-                          {"weight"},
+                          {"weight", WeightsIn(source.lists.unit)},
                           {"share", Percent},
                           {"calls"},
                           {"test_seconds", ThreeDigits},
                           {"assumed"}},
-              .title = method.label};
+              .title = ForReading(method.label),
+              .lead = {AnswerOn(method, source.lists)}};
   const auto shown = [&](const auto& rows, const char* relation) {
     if (rows.size() > RowLimit(options)) {
       table.notes.push_back(fmt::format("{} not shown; --limit sets that.",
@@ -228,17 +268,12 @@ void PrintMethod(const RankedProfile& source, const StackSums& sums, const TopOp
          test.link == TestLink::kCalls ? Value() : Value(std::string(AssumptionOf(test.link)))});
   }
 
-  std::string summary = fmt::format("Shares are of the {} {} with this method on the stack",
-                                    method.weight, source.lists.unit);
-  if (method.inclusive_share) {
-    summary += fmt::format(", which are {} of all {}", Percent(*method.inclusive_share),
-                           method.total_weight);
+  if (method.weight > 0) {
+    table.notes.push_back(
+        fmt::format("Shares are of the {} with this method on the stack. A line's share includes "
+                    "what it calls.",
+                    InWords(method.weight, source.lists)));
   }
-  if (method.max_speedup) {
-    summary += fmt::format(". Removing it would gain at most {}", Times(*method.max_speedup));
-  }
-  table.notes.push_back(method.weight == 0 ? "No sample has this method on its stack."
-                                           : summary + ". A line's share includes what it calls.");
   if (method.calls.calls) {
     table.notes.push_back(
         fmt::format("In one run, {} {}. Its tests come cheapest first, by their whole time in the "
@@ -266,11 +301,13 @@ int TopCommand(const TopOptions& options) {
   const RankedProfile source = OpenCellOrFile(options);
   if (options.by) {
     PrintBreakdown(source, *options.by, options);
+    LogWarnings(source.lists.name, source.warnings);
     return kExitDone;
   }
   const StackSums sums = SumStacks(source);
   options.method ? PrintMethod(source, sums, options) : PrintList(source, sums, options);
 
+  LogWarnings(source.lists.name, source.warnings);
   if (const std::optional<double> truncated = NotableTruncation(sums.inclusive)) {
     spdlog::warn(
         "{} of the profile is in stacks that were cut off, so an inclusive share may be "

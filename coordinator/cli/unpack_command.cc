@@ -31,7 +31,6 @@ void UnpackAndShow(const UnpackOptions& options) {
   const Table commands = package::CommandsOfMatrix(folder / package::kMatrixFile);
   const auto matrix = package::PinMatrix(store, unpacked.manifest);
   Print(commands, options.format, std::cout);
-  std::cout.flush();
   for (const std::string& omission : matrix.value_or(package::PinnedMatrix()).omissions)
     spdlog::warn("{}", omission);
   spdlog::info("to repeat it: {} && hotgrid run {} && hotgrid compare --against {}",

@@ -13,6 +13,10 @@ std::string Summary(const package::Verification& found) {
   std::string text = fmt::format("{}: the checksums match, and {} follow from {}.",
                                  found.unchecked.empty() ? "Verified" : "Partly verified",
                                  Count(found.figures, "figure"), Count(found.repeats, "repeat"));
+  if (found.verdicts > 0) {
+    text += fmt::format(" So do the verdicts on {}, from their timings.",
+                        Count(found.verdicts, "version"));
+  }
   if (found.repeats_without_stacks == 0) return text + " Each list follows from its stacks.";
   return fmt::format("{} {} came without stacks, by which a list could be checked.", text,
                      Count(found.repeats_without_stacks, "repeat"));

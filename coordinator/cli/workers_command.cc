@@ -175,7 +175,7 @@ int WorkersCommand(const WorkersOptions& options) {
   Table workers{about};
   Table sources{.columns = Concatenated<Column>({{{"worker"}}, noise}),
                 .title = "Sources of noise"};
-  bool all_are_ready = true;
+  size_t ready = 0;
   for (size_t i = 0; i < infos.size(); ++i) {
     const WorkerInfo& info = infos[i];
     const proto::Description& worker = info.description;
@@ -199,7 +199,7 @@ int WorkersCommand(const WorkersOptions& options) {
     const std::string advice = Join(NoiseAdvice(worker.conditions()), " ");
     const std::string engines =
         Join({capabilities.engines.begin(), capabilities.engines.end()}, "; ");
-    all_are_ready = all_are_ready && readiness == kReady;
+    ready += readiness == kReady ? 1 : 0;
 
     all.rows.push_back(Concatenated<Value>({row, {remarks}, conditions, {advice, engines}}));
     workers.rows.push_back(row);
@@ -210,13 +210,14 @@ int WorkersCommand(const WorkersOptions& options) {
     if (!advice.empty()) sources.notes.push_back(info.worker + ": " + advice);
   }
 
+  workers.lead = {fmt::format("{} of {} can take jobs.", ready, Count(infos.size(), "worker"))};
   if (!IsForPeople(options.format)) {
     Print(all, options.format, std::cout);
   } else {
     PrintAll(sources.rows.empty() ? std::vector{workers} : std::vector{workers, sources},
              options.format, std::cout);
   }
-  return all_are_ready ? kExitDone : kExitFailed;
+  return ready == infos.size() ? kExitDone : kExitFailed;
 }
 
 }  // namespace hotgrid

@@ -9,6 +9,7 @@
 
 #include "common/profile/jfr/chunk.h"
 #include "common/text.h"
+#include "common/text_decoder.h"
 #include "coordinator/output/tables/table.h"
 #include "coordinator/package/layout.h"
 #include "coordinator/package/tarball.h"
@@ -29,6 +30,12 @@ constexpr auto kExampleFiles = std::to_array<const char*>({"*.example", "*.sampl
 
 bool FitsGlob(const std::string& glob, const std::string& path) {
   return fnmatch(glob.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
+}
+
+bool IsFileOfCredentials(const fs::path& file) {
+  const auto is_it = [&](const char* glob) { return FitsGlob(glob, file.filename()); };
+  return std::ranges::any_of(kFilesOfCredentials, is_it) &&
+         std::ranges::none_of(kExampleFiles, is_it);
 }
 
 // Calls `search` on overlapping pieces of the file until it finds something.
@@ -85,13 +92,16 @@ std::optional<std::string> FindPrivateEvent(const fs::path& file) {
 
 // Returns the number of the first line that seems to set a password.
 std::optional<size_t> FindPassword(const fs::path& file) {
-  // Larger files are data.
-  constexpr uintmax_t kMaxBytes = 64 << 10;
-  if (fs::file_size(file) > kMaxBytes) return std::nullopt;
   // Its lines end in a password that has no name.
   if (file.filename() == ".pgpass") return 1;
-  const std::string text = ReadFile(file);
-  if (text.find('\0') != std::string::npos) return std::nullopt;
+  // Larger files are data, unless their name says otherwise.
+  constexpr uintmax_t kMaxBytes = 64 << 10;
+  if (fs::file_size(file) > kMaxBytes && !IsFileOfCredentials(file)) return std::nullopt;
+  const std::string bytes = ReadFile(file);
+  std::string text;
+  // The text before any invalid bytes is searched all the same.
+  std::ignore = TextDecoder(bytes, WithoutBom::kRawBytes).Decode(bytes, /*is_last=*/true, text);
+  if (text.find('\0') != std::string::npos && !IsFileOfCredentials(file)) return std::nullopt;
   for (const auto& [value, evidence] : FindSecrets(text, SyntaxOfFile(file.native()))) {
     if (evidence != Finding::Evidence::kWeak)
       return 1 + std::count(text.begin(), text.begin() + (value.data() - text.data()), '\n');
@@ -124,11 +134,9 @@ void RequireNoSecretsInFiles(const fs::path& folder, const Secrets& secrets,
     if (secret) {
       refused.insert(fmt::format("{} holds {}", Printable(name), *secret));
     } else if (const auto line = is_recording ? std::nullopt : FindPassword(file)) {
-      const auto is_it = [&](const char* glob) { return FitsGlob(glob, file.filename()); };
       const std::string place = fmt::format("{}:{}", Printable(name), *line);
-      const bool is_real = std::ranges::any_of(kFilesOfCredentials, is_it) &&
-                           std::ranges::none_of(kExampleFiles, is_it);
-      is_real ? refused.insert(place + " holds a secret") : doubtful.insert(place);
+      IsFileOfCredentials(file) ? refused.insert(place + " holds a secret")
+                                : doubtful.insert(place);
     }
   }
   if (!refused.empty()) {

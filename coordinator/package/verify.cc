@@ -96,6 +96,7 @@ class Verifier {
         result_.warnings.push_back(cell.name.Text() + ": " + copies);
       }
     }
+    result_.verdicts = JudgedVersionsOf(store).size();
     for (const std::string& version : FindInconsistentJudgements(store)) {
       Add(kStoreFile,
           fmt::format("the verdict on {} is not the one that its timings give", version));

@@ -28,6 +28,7 @@ struct Verification {
   size_t repeats = 0;
   size_t repeats_without_stacks = 0;
   size_t figures = 0;
+  size_t verdicts = 0;
 };
 
 // Recomputes everything that is derived from the package's raw results, and compares it with the

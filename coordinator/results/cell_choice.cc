@@ -31,9 +31,10 @@ std::vector<StoredCell> CellsThatMatch(const Store& store, const std::string& wa
 
 StoredCell ChooseCell(const Store& store, const std::string& wanted) {
   constexpr size_t kMostChoices = 20;
-  constexpr int kSlashesOfAWholeName = 3;
+  constexpr size_t kPlaceOfMetric = 3;
   // A script that names a whole cell must never get another one.
-  const bool is_whole = std::ranges::count(wanted, '/') >= kSlashesOfAWholeName;
+  const std::vector<std::string_view> parts = Split(wanted, '/');
+  const bool is_whole = parts.size() > kPlaceOfMetric && ParseMetric(parts[kPlaceOfMetric]);
   const std::vector<StoredCell> cells =
       is_whole ? std::vector<StoredCell>() : CellsThatMatch(store, wanted);
   if (cells.empty()) return GetCurrentCell(store, wanted);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "coordinator/results/direction.h"
 #include "coordinator/results/pooled_stacks.h"
 
 // The data of flame graphs. A graph keeps up to `frames` frames, so that zoom and search reach the
@@ -26,6 +27,7 @@ struct FlameGraph {
     // In a differential graph: the frame's weight in one run, or its share, in each cell.
     double first = 0;
     double second = 0;
+    Direction direction = Direction::kUntested;
   };
 
   StackView view = StackView::kFromRoot;
@@ -51,6 +53,8 @@ struct DifferentialFlames {
   // Whether frames are compared by their weight in one run, in `unit`. Otherwise by their share.
   bool by_cost = false;
   std::string unit;
+  // Both cells have several repeats. Otherwise the only noise that is known is that of sampling.
+  bool has_repeats = false;
   // None for a cell without weight. At least one is set.
   std::optional<FlameGraph> of_first = {};
   std::optional<FlameGraph> of_second = {};

@@ -88,10 +88,15 @@ std::vector<std::string> MatchingMethods(const RankedProfile& profile,
     for (const auto& [label, calls] : profile.calls->totals()) known.try_emplace(label);
   }
   if (known.contains(wanted)) return {wanted};
+  const auto without_spaces = [](std::string text) {
+    std::erase(text, ' ');
+    return text;
+  };
   std::vector<std::string> found;
   for (const std::string& part : {"." + wanted + "(", wanted}) {
     for (const auto& [label, tally] : known) {
-      if (("." + label).find(part) != std::string::npos) found.push_back(label);
+      if (without_spaces("." + label).find(without_spaces(part)) != std::string::npos)
+        found.push_back(label);
     }
     if (!found.empty()) break;
   }

@@ -53,7 +53,8 @@ struct HotMethodList {
 HotMethodList HotMethodsOf(const RankedProfile& profile, const StackSums& sums, size_t limit);
 
 // The label that equals `wanted`, or else those with it as their method's name, or else those that
-// contain it. A method that was called counts even if it has no sample. The heaviest comes first.
+// contain it. Spaces do not count. A method that was called counts even if it has no sample. The
+// heaviest comes first.
 std::vector<std::string> MatchingMethods(const RankedProfile& profile,
                                          const analysis::InclusiveShares& inclusive,
                                          const std::string& wanted);

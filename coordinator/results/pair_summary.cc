@@ -9,7 +9,10 @@ namespace hotgrid {
 namespace {
 
 RankingVerdict RankingVerdictOf(const analysis::Figure& overlap, const ListChanges& changes) {
-  if ((overlap && *overlap >= analysis::kStableOverlap) || changes.hot_methods_agree) {
+  // A high overlap may still hide that the two hottest methods have changed places.
+  const bool overlaps = overlap && *overlap >= analysis::kStableOverlap &&
+                        changes.ranking_result != RankingTestResult::kDifferent;
+  if (overlaps || changes.hot_methods_agree) {
     return RankingVerdict::kAgree;
   }
   switch (changes.ranking_result) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+
+#include "common/profile/id_map.h"
 
 namespace hotgrid {
 
@@ -32,8 +35,15 @@ uint32_t PooledStacks::AddMethod(const Method& method) {
   return id;
 }
 
+void PooledStacks::AddToLatestRepeat(Path path, uint64_t weight) {
+  GroupWeights& weights = weights_[std::move(path)];
+  weights.resize(groups());
+  weights[(repeats_ - 1) % kMostGroups] += weight;
+}
+
 void PooledStacks::Add(const Profile& profile) {
   cache_.clear();
+  ++repeats_;
   std::vector<uint32_t> ids;
   for (const Method& method : profile.methods) ids.push_back(AddMethod(method));
   for (const Stack& stack : profile.stacks) {
@@ -43,7 +53,7 @@ void PooledStacks::Add(const Profile& profile) {
     }
     if (stack.truncated) path.push_back(names_->Add(analysis::Neighbours::kCutOff));
     std::ranges::reverse(path);
-    weights_[std::move(path)] += stack.tally.weight;
+    AddToLatestRepeat(std::move(path), stack.tally.weight);
     has_callers_ |= stack.frames.size() > 1;
   }
   for (const auto& [reason, tally] : profile.dropped) stackless_samples_ += tally.samples;
@@ -60,8 +70,9 @@ void PooledStacks::AddLists(const analysis::Cell& cell) {
         {.class_name = dot == std::string::npos ? "" : label.substr(0, dot), .label = label}));
   }
   for (const analysis::Repeat& repeat : cell.repeats) {
+    ++repeats_;
     for (const analysis::Entry& entry : repeat.entries) {
-      weights_[{ids[entry.method]}] += entry.tally.weight;
+      AddToLatestRepeat({ids[entry.method]}, entry.tally.weight);
     }
   }
 }
@@ -71,25 +82,31 @@ CodeKind PooledStacks::CodeOf(uint32_t frame) const {
   return found == codes_.end() ? CodeKind::kNone : found->second;
 }
 
-template <typename Change>
-Paths PooledStacks::Rearranged(const Change& change) const {
-  std::vector<std::pair<Path, uint64_t>> weighted;
-  for (const auto& [path, weight] : weights_) weighted.emplace_back(change(path), weight);
-  return Paths(std::move(weighted));
-}
-
-Paths PooledStacks::Arrange(StackView view) const {
+Path PooledStacks::InView(StackView view, const Path& path) const {
   switch (view) {
-    case StackView::kFromProject:
-      return FromProject();
+    case StackView::kFromProject: {
+      const auto first =
+          std::ranges::find(path, CodeKind::kProject, std::bind_front(&PooledStacks::CodeOf, this));
+      if (first == path.end()) return {names_->Add("(outside the project's code)")};
+      return {first, path.end()};
+    }
     case StackView::kFromRoot:
-      return Rearranged(std::identity());
+      return path;
     case StackView::kFromLeaf:
-      return Rearranged([](const Path& path) { return Path(path.rbegin(), path.rend()); });
+      return {path.rbegin(), path.rend()};
     case StackView::kByPackage:
       break;
   }
-  return ByPackage();
+  const auto [package, type] = parents_.at(path.back());
+  return type == package ? Path{package, path.back()} : Path{package, type, path.back()};
+}
+
+Paths PooledStacks::Arrange(StackView view) const {
+  std::vector<std::pair<Path, uint64_t>> weighted;
+  for (const auto& [path, weights] : weights_) {
+    weighted.emplace_back(InView(view, path), std::reduce(weights.begin(), weights.end()));
+  }
+  return Paths(std::move(weighted));
 }
 
 const Paths& PooledStacks::ArrangeOnce(StackView view) const {
@@ -97,20 +114,28 @@ const Paths& PooledStacks::ArrangeOnce(StackView view) const {
   return found != cache_.end() ? found->second : cache_.emplace(view, Arrange(view)).first->second;
 }
 
-Paths PooledStacks::FromProject() const {
-  const Path outside = {names_->Add("(outside the project's code)")};
-  return Rearranged([&](const Path& path) {
-    const auto first =
-        std::ranges::find(path, CodeKind::kProject, std::bind_front(&PooledStacks::CodeOf, this));
-    return first == path.end() ? outside : Path(first, path.end());
-  });
-}
+std::vector<PooledStacks::GroupWeights> PooledStacks::WeightsOfFrames(
+    StackView view, const std::vector<analysis::FlameFrame>& frames) const {
+  const auto key_of = [](uint64_t parent, uint32_t name) { return parent << 32 | name; };
+  IdMap children;
+  std::vector<uint32_t> ancestors;
+  for (uint32_t i = 0; i < frames.size(); ++i) {
+    ancestors.resize(frames[i].depth);
+    if (!ancestors.empty()) children.Add(key_of(ancestors.back(), frames[i].name), i);
+    ancestors.push_back(i);
+  }
 
-Paths PooledStacks::ByPackage() const {
-  return Rearranged([&](const Path& path) {
-    const auto [package, type] = parents_.at(path.back());
-    return type == package ? Path{package, path.back()} : Path{package, type, path.back()};
-  });
+  std::vector<GroupWeights> sums(frames.size(), GroupWeights(groups()));
+  for (const auto& [stack, weights] : weights_) {
+    const Path path = InView(view, stack);
+    std::optional<uint32_t> frame = 0;
+    for (size_t depth = 0; frame; ++depth) {
+      GroupWeights& sum = sums[*frame];
+      std::transform(weights.begin(), weights.end(), sum.begin(), sum.begin(), std::plus());
+      frame = depth < path.size() ? children.Find(key_of(*frame, path[depth])) : std::nullopt;
+    }
+  }
+  return sums;
 }
 
 }  // namespace hotgrid

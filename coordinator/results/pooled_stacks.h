@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -32,6 +33,7 @@ class PooledStacks {
   PooledStacks(analysis::Names& names, Attribution attribution)
       : names_(&names), attribution_(std::move(attribution)) {}
 
+  // Adds one repeat.
   void Add(const Profile& profile);
   // For a cell without stacks: each method of its lists counts as a stack of one frame.
   void AddLists(const analysis::Cell& cell);
@@ -39,6 +41,17 @@ class PooledStacks {
   analysis::Paths Arrange(StackView view) const;
   // Like Arrange, but keeps the result for later calls. It is valid until stacks are added.
   const analysis::Paths& ArrangeOnce(StackView view) const;
+
+  // The repeats are dealt into at most so many groups, which bounds the memory that a stack takes.
+  static constexpr size_t kMostGroups = 20;
+  using GroupWeights = std::vector<uint64_t>;
+  size_t groups() const { return std::min(repeats_, kMostGroups); }
+  size_t RepeatsIn(size_t group) const {
+    return (repeats_ + kMostGroups - 1 - group) / kMostGroups;
+  }
+  // The weight of each frame of a graph in each group. The graph may be that of another cell.
+  std::vector<GroupWeights> WeightsOfFrames(StackView view,
+                                            const std::vector<analysis::FlameFrame>& frames) const;
 
   const std::string& NameOf(uint32_t frame) const { return (*names_)[frame]; }
   CodeKind CodeOf(uint32_t frame) const;
@@ -57,15 +70,14 @@ class PooledStacks {
   };
 
   uint32_t AddMethod(const Method& method);
-  template <typename Change>
-  analysis::Paths Rearranged(const Change& change) const;
-  analysis::Paths FromProject() const;
-  analysis::Paths ByPackage() const;
+  void AddToLatestRepeat(analysis::Path path, uint64_t weight);
+  analysis::Path InView(StackView view, const analysis::Path& path) const;
 
   analysis::Names* names_;
   Attribution attribution_;
   // The paths start at the root.
-  std::map<analysis::Path, uint64_t> weights_;
+  std::map<analysis::Path, GroupWeights> weights_;
+  size_t repeats_ = 0;
   // By method.
   std::unordered_map<uint32_t, PackageAndClass> parents_;
   std::unordered_map<uint32_t, CodeKind> codes_;

@@ -29,6 +29,8 @@ struct RankedProfile {
   // The lists and the stacks have only these samples.
   Slice slice = {};
   analysis::Maybe<CountedCalls> calls = analysis::Undefined{"a recording has no calls"};
+  // Clauses on what may be wrong with it.
+  std::vector<std::string> warnings = {};
 };
 
 // Each throws InputError, with the reason, if the stacks cannot be told apart in that way. `name`

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { test } from "node:test";
 
 import { assertShown, checkCell, checkPair, checkTables } from "./numbers.js";
-import { DARK_PHONE, readerOf } from "./reader.js";
+import { DARK_PHONE, readerOf, test } from "./reader.js";
 import { SOURCE, Workspace } from "./workspace.js";
 
 const CELL = "shop/async/default/cpu";

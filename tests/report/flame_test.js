@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { test } from "node:test";
 
-import { readerOf } from "./reader.js";
+import { readerOf, test } from "./reader.js";
 import { Workspace } from "./workspace.js";
 
 const workspace = new Workspace();
@@ -121,6 +120,19 @@ test("zooming unfolds, and the address keeps the graph, the zoom and the search"
   assert((await framesOf(reader)).includes("70.0% Cart.total"));
 });
 
+test("the keyboard reaches every frame, and zooms", async (t) => {
+  const reader = await flameOf(t, "before.txt", "--package", "shop");
+  await framesOf(reader);
+  await reader.page.getByRole("button", { name: "By package" }).focus();
+  for (const key of ["Tab", "ArrowDown", "ArrowRight"]) await reader.page.keyboard.press(key);
+  assert.match(
+    await reader.page.textContent(".pointed"),
+    /^shop.Cart.add.*: 200 samples .* 20.0% of this graph/,
+  );
+  await reader.page.keyboard.press("Enter");
+  assert((await framesOf(reader)).includes("0.4% Cart.folded"));
+});
+
 test("a differential graph has the frames of either side", async (t) => {
   const reader = await flameOf(t, "before.txt", "--against", "after.txt", "--package", "shop");
   assert.deepEqual((await framesOf(reader)).slice(0, 5), [
@@ -154,7 +166,7 @@ test("Gin's lists are drawn by package, and other profilers are compared by shar
     "25.0% Main",
   ]);
   const reader = await flameOf(t, "p/jfr/8/cpu", "--against", "p/hprof/8/cpu");
-  assert.deepEqual((await framesOf(reader)).slice(0, 3), ["= all", "▼ 33% a.b", "▲ 100% a"]);
+  assert.deepEqual((await framesOf(reader)).slice(0, 3), ["≈ all", "▼ 33% a.b", "▲ 100% a"]);
   assert.match(
     workspace.refusal("flame", "p/jfr/8/cpu", "--against", "before.txt", "--output", "x.html"),
     /only one of .* has stacks/,

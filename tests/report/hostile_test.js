@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import { test } from "node:test";
 
-import { readerOf } from "./reader.js";
+import { readerOf, test } from "./reader.js";
 import { Workspace } from "./workspace.js";
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
@@ -24,20 +22,13 @@ workspace.hotgrid(["import", "one", "--cell", `${PROJECT}/${PROFILER}/../cpu`]);
 workspace.hotgrid(["import", "two", "--cell", `${PROJECT}/jfr/../cpu`]);
 workspace.hotgrid(["report", "--output", "report.html", "--figures", "deep/paper"]);
 
-function filesIn(folder) {
-  return fs
-    .readdirSync(workspace.path(folder), { withFileTypes: true })
-    .flatMap((entry) =>
-      entry.isDirectory() ? filesIn(`${folder}/${entry.name}`) : [`${folder}/${entry.name}`],
-    );
-}
-const written = (ending) => filesIn("deep").filter((file) => file.endsWith(ending));
+const written = (ending) => workspace.filesIn("deep").filter((file) => file.endsWith(ending));
 
 test("names stay text in every view and tooltip", async (t) => {
   const reader = await readerOf(t, workspace.path("report.html"));
   const noImage = async () =>
     assert.equal(await reader.page.locator("img, [onerror], [onload]").count(), 0);
-  assert((await reader.tour(/./, noImage)).includes("flame-first"));
+  assert((await reader.tour(/./, noImage)).includes("differential-flame-of-first"));
 
   await reader.open();
   assert.equal(await reader.page.textContent("h1"), `Profiles of ${PROJECT}`);
@@ -111,7 +102,7 @@ test("long names get folders, and methods with one short name keep their package
   for (const end of ["a", "b"])
     workspace.hotgrid(["import", "twins", "--cell", `${long}${end}/p/8/cpu`, "--store", "long.db"]);
   workspace.hotgrid(["report", "--store", "long.db", "--figures", "long"], { env: { PATH: "" } });
-  const specs = filesIn("long").filter((file) => file.endsWith("shares.vl.json"));
+  const specs = workspace.filesIn("long").filter((file) => file.endsWith("shares.vl.json"));
   assert.equal(specs.length, 2);
   const labels = JSON.parse(workspace.read(specs[0])).data.values.map((row) => row.label);
   assert.deepEqual(labels, ["v1.Parser.parse()", "v2.Parser.parse()", "Lexer.next()"]);

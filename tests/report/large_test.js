@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 
-import { readerOf } from "./reader.js";
+import { readerOf, test } from "./reader.js";
 import { Workspace } from "./workspace.js";
 
 // 500 cells: 94 projects have 5, and one has 30.
@@ -40,7 +39,7 @@ test("a project with too many pairs says which it leaves out", async (t) => {
   const reader = await readerOf(t, workspace.path("report.html"));
   await reader.open("#project/wide");
   assert.match(
-    await reader.page.textContent(".finding"),
+    (await reader.texts(".finding")).join(),
     /Of the 435 pairs of cells, 300 are in the matrix and the tables, and 90 have a page/,
   );
   assert.equal((await reader.table("Profilers and JDKs")).length, 90);

@@ -2,11 +2,19 @@
 
 import assert from "node:assert/strict";
 
+/** In the units of CSV and JSON. */
+const SIZES = new Map(
+  Object.entries({ "%": 0.01, µs: 1e3, ms: 1e6, s: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 }),
+);
+
+/** Files have Gin's spelling of a method. */
+const withoutSpaces = (method) => method.replaceAll(" ", "");
+
 /** `text` must be `value`, rounded to as many digits as it has. */
 export function assertShown(text, value, what) {
   if (value === null) return assert.match(text, /^n\/a/, what);
-  const [, number, decimals = "", percent] = /(-?\d+(?:\.(\d+))?)(%?)/.exec(text) ?? [];
-  const error = Math.abs(Number(number) - value * (percent ? 100 : 1));
+  const [, number, decimals = "", unit] = /(-?\d+(?:\.(\d+))?)(%| \S+$|)/.exec(text) ?? [];
+  const error = Math.abs(Number(number) - value / (SIZES.get(unit.trim()) ?? 1));
   assert(error <= 0.5001 * 10 ** -decimals.length, `${what} is shown as ${text}, but is ${value}`);
 }
 
@@ -83,8 +91,8 @@ export async function checkCell(reader, workspace, cell) {
   const shown = await reader.table("Hot methods");
   const top = workspace.rows("top", cell);
   assert.deepEqual(
-    shown.map((row) => row.method),
-    top.map((row) => row.method),
+    shown.map((row) => withoutSpaces(row.method)),
+    top.map((row) => withoutSpaces(row.method)),
   );
   for (const [i, row] of shown.entries()) {
     for (const column of ["share", "samples", "repeats"])
@@ -145,7 +153,7 @@ export async function checkPair(reader, workspace, project, first, second) {
   for (const row of moved) {
     assertShown(
       `${row.change}%`,
-      changes.find(({ method }) => method === row.method).value,
+      changes.find(({ method }) => withoutSpaces(method) === withoutSpaces(row.method)).value,
       row.method,
     );
   }

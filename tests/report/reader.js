@@ -1,26 +1,57 @@
-// Reads a report in headless Chromium, as a person would.
+// Reads a report in headless Chromium and Firefox, as a person would.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
-import process from "node:process";
+import { test as nodeTest } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-import { skip } from "./workspace.js";
+import { findProgram } from "./workspace.js";
 
-const BROWSER = process.env.PATH.split(":")
-  .flatMap((folder) => ["chromium", "google-chrome"].map((name) => path.join(folder, name)))
-  .find((file) => fs.existsSync(file));
-if (!BROWSER) skip("chromium is not on PATH");
+const CHROMIUM = findProgram("chromium", "google-chrome");
+const FIREFOX = findProgram("firefox-esr", "firefox");
+
+const BROWSERS = {
+  Chromium: (downloadsPath) =>
+    chromium.launch({
+      executablePath: CHROMIUM,
+      downloadsPath,
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    }),
+  // This channel drives an unmodified Firefox, through WebDriver BiDi.
+  Firefox: (downloadsPath) =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: FIREFOX,
+      downloadsPath,
+      firefoxUserPrefs: { "network.dns.disabled": true },
+    }),
+};
+
+/** A test that takes an argument gives it to `readerOf`, and runs once in each browser. */
+export function test(name, body, browsers = Object.keys(BROWSERS)) {
+  if (body.length === 0) return nodeTest(name, body);
+  for (const browser of browsers)
+    nodeTest(`${name}, in ${browser}`, (t) => body(Object.assign(t, { browser })));
+}
 
 class Reader {
   /** Whatever went to the console, to the network or into a dialog. */
   incidents = [];
 
-  constructor(page, file) {
+  constructor(page, file, downloads) {
     this.page = page;
+    this.downloads = downloads;
     this.url = pathToFileURL(file).href;
     page.on("console", (message) => this.incidents.push(message.text()));
     page.on("pageerror", (error) => this.incidents.push(error.stack));
@@ -35,12 +66,19 @@ class Reader {
   async settle() {
     await this.page.waitForSelector("main[aria-busy=false]", { state: "attached" });
     await this.page.waitForFunction(() => !document.querySelector(".canvas:empty"));
-    const { overflow, text } = await this.page.evaluate(() => ({
+    const { overflow, text, labels } = await this.page.evaluate(() => ({
+      labels: [...document.querySelectorAll(".canvas svg text")].map((node) => node.textContent),
       overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
       text: document.querySelector("main").textContent,
     }));
     assert.deepEqual(this.incidents, [], this.page.url());
     assert(overflow <= 0, `${this.page.url()} is too wide`);
+    assert.deepEqual(
+      labels.filter((label) => label.endsWith("…")),
+      [],
+      this.page.url(),
+    );
+    assert.doesNotMatch(text, /\d{4} (nanoseconds|bytes)/, this.page.url());
     assert.doesNotMatch(text, /NaN|\[object|\bnull\b|Infinity/, this.page.url());
   }
 
@@ -96,10 +134,23 @@ class Reader {
       .evaluateAll((marks) => marks.map((mark) => mark.ariaLabel));
   }
 
+  /** Firefox does not tell Playwright of a download, so this watches the folder. */
+  async download(button) {
+    await button.click();
+    for (; ; await setTimeout(20)) {
+      const [name, ...others] = fs.readdirSync(this.downloads);
+      if (!name || others.length > 0 || /\.(part|crdownload)$/.test(name)) continue;
+      const file = path.join(this.downloads, name);
+      const text = fs.readFileSync(file, "utf8");
+      if (!text) continue;
+      fs.rmSync(file);
+      return { name, text };
+    }
+  }
+
   async save(figure, format) {
-    const download = this.page.waitForEvent("download");
-    await this.page.locator(`#${figure}`).getByRole("button", { name: format }).click();
-    return fs.readFileSync(await (await download).path(), "utf8");
+    const button = this.page.locator(`#${figure}`).getByRole("button", { name: format });
+    return (await this.download(button)).text;
   }
 
   /** The texts of an SVG file, which must be well-formed and have nothing active. */
@@ -158,20 +209,15 @@ class Reader {
 
 /** The browser ends with the test. `options` are those of a Playwright page. */
 export async function readerOf(test, file, options = {}) {
-  const browser = await chromium.launch({
-    executablePath: BROWSER,
-    args: [
-      "--disable-gpu",
-      "--disable-quic",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-    ],
+  const downloads = fs.mkdtempSync(path.join(os.tmpdir(), "hotgrid-downloads-"));
+  const browser = await BROWSERS[test.browser](downloads);
+  test.after(async () => {
+    await browser.close();
+    fs.rmSync(downloads, { recursive: true, force: true });
   });
-  test.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   page.setDefaultTimeout(60_000);
-  return new Reader(page, file);
+  return new Reader(page, file, downloads);
 }
 
 export const DARK_PHONE = { viewport: { width: 400, height: 800 }, colorScheme: "dark" };

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { test } from "node:test";
 
 import { assertShown } from "./numbers.js";
-import { DARK_PHONE, readerOf } from "./reader.js";
+import { DARK_PHONE, readerOf, test } from "./reader.js";
 import { Workspace } from "./workspace.js";
 
 test("failed, skipped and unprofiled cells are there, with their causes and scores", async (t) => {
@@ -33,7 +32,7 @@ retries: 0
   const reader = await readerOf(t, workspace.path("grid.html"), DARK_PHONE);
   const keepsSecret = async () =>
     assert.doesNotMatch(await reader.page.textContent("main"), /not-for-sharing/);
-  assert.deepEqual(await reader.tour(/./, keepsSecret), ["score-1"]);
+  assert.deepEqual(await reader.tour(/./, keepsSecret), ["score-1-load"]);
   await reader.open();
   assert.equal((await reader.texts(".finding strong"))[0], "1 of 2 cells failed.");
   assert.deepEqual(await reader.texts(".tile strong"), ["failed", "skipped", "done", "skipped"]);
@@ -65,18 +64,19 @@ test("a single repeat, and repeats without samples, get no verdict", async (t) =
   );
 });
 
+const calibrated = new Workspace();
+const [mark] = calibrated.rows(
+  "calibrate",
+  "--workload",
+  "compression",
+  "--profiler",
+  "jfr",
+  "--repeats",
+  "1",
+);
+
 test("a calibration's report has its scoreboard", async (t) => {
-  const workspace = new Workspace();
-  const [mark] = workspace.rows(
-    "calibrate",
-    "--workload",
-    "compression",
-    "--profiler",
-    "jfr",
-    "--repeats",
-    "1",
-  );
-  const reader = await readerOf(t, workspace.path("results/calibration.html"));
+  const reader = await readerOf(t, calibrated.path("results/calibration.html"));
   await reader.open("#overview?view=calibration");
   const [row] = await reader.table("Scoreboard");
   assertShown(`${row.error}%`, mark.error, "the error");
@@ -105,7 +105,7 @@ test("what could not be tested is not called noise", async (t) => {
   workspace.hotgrid(["report"]);
   const reader = await readerOf(t, workspace.path("results/imported.html"));
   await reader.open();
-  assert.deepEqual(await reader.texts(".finding strong"), [
+  assert.deepEqual((await reader.texts(".finding strong")).slice(3), [
     "All 4 cells have a single repeat.",
     "The JDKs 8 and 9 could not be tested.",
   ]);

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { test } from "node:test";
 
 import { checkCell, checkPair, checkTables } from "./numbers.js";
-import { DARK_PHONE, readerOf } from "./reader.js";
+import { DARK_PHONE, readerOf, test } from "./reader.js";
 import { SOURCE, Workspace, skip } from "./workspace.js";
 
 const RUNS = `${SOURCE}/../shared/study/runs`;
@@ -18,11 +17,12 @@ test("the report is under 5 MB", () => {
   assert(fs.statSync(report).size < 5e6);
 });
 
-test("it starts with what is stable and what disagrees", async (t) => {
+test("it starts with what is hot, what is stable and what disagrees", async (t) => {
   const reader = await readerOf(t, report);
   await reader.open();
   const findings = await reader.texts(".finding strong");
-  assert.deepEqual(findings.slice(0, 3), [
+  assert.match(findings[0], /^In \w+\/hprof\/8\/cpu, .* is the hottest method, with /);
+  assert.deepEqual(findings.slice(3, 6), [
     "6 of 26 cells are stable, but not known to be true.",
     "17 of 26 cells are short of samples.",
     "3 of 26 cells vary between runs.",
@@ -45,8 +45,8 @@ test("each kind of view is drawn on a dark phone", async (t) => {
   );
   assert.equal(
     figures.join(" "),
-    "agreement all-ranks appearances flame-first flame-packages flame-second mean-ranks-intersection " +
-      "mean-ranks-median mean-ranks-union moved overlaps ranks shares spread-intersection spread-median spread-union subsampling tests tests-by-method",
+    "agreement all-ranks appearances differential-flame-of-first differential-flame-of-second flame-packages mean-ranks-intersection " +
+      "mean-ranks-median mean-ranks-union methods-that-moved overlaps ranks shares spread-intersection spread-median spread-union subsampling tests tests-by-method",
   );
 });
 

@@ -1,17 +1,16 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { test } from "node:test";
 
-import { readerOf } from "./reader.js";
+import { readerOf, test } from "./reader.js";
 import { SOURCE, Workspace } from "./workspace.js";
 
-test("the example's differential graphs show each fault go", async (t) => {
-  const workspace = new Workspace();
-  fs.cpSync(`${SOURCE}/configs/visits`, workspace.path("visits"), { recursive: true });
-  const matrix = fs.readFileSync(`${SOURCE}/configs/slow-and-fixed.yaml`, "utf8");
-  workspace.write("fix.yaml", matrix.replace(/repeats: \d+/, "repeats: 2"));
-  workspace.hotgrid(["run", "fix.yaml"]);
+const workspace = new Workspace();
+fs.cpSync(`${SOURCE}/configs/visits`, workspace.path("visits"), { recursive: true });
+const matrix = fs.readFileSync(`${SOURCE}/configs/slow-and-fixed.yaml`, "utf8");
+workspace.write("fix.yaml", matrix.replace(/repeats: \d+/, "repeats: 5"));
+workspace.hotgrid(["run", "fix.yaml"]);
 
+test("the example's differential graphs show each fault go", async (t) => {
   const reader = await readerOf(t, workspace.path("results/fix.html"));
   for (const [metric, method] of [
     ["cpu", "Visitors.distinct"],
@@ -25,5 +24,9 @@ test("the example's differential graphs show each fault go", async (t) => {
     const frame = reader.page.locator(`g.frame[name*=" ${method}("]`).first();
     assert.match(await frame.getAttribute("name"), /^▼ /);
   }
-  assert((await reader.tour(/^#(pair|cell\/visits.+fixed.*lock)/)).includes("flame-second"));
+  assert(
+    (await reader.tour(/^#(pair|cell\/visits.+fixed.*lock)/)).includes(
+      "differential-flame-of-second",
+    ),
+  );
 });

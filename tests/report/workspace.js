@@ -17,6 +17,13 @@ export function skip(reason) {
   process.exit(process.env.CI ? 1 : 77);
 }
 
+/** The first of these that is on PATH. Skips if none is. */
+export function findProgram(...names) {
+  const folders = process.env.PATH.split(":");
+  const files = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  return files.find((file) => fs.existsSync(file)) ?? skip(`${names[0]} is not on PATH`);
+}
+
 export class Workspace {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), "hotgrid-report-"));
 
@@ -35,6 +42,15 @@ export class Workspace {
   write(name, text) {
     fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
     fs.writeFileSync(this.path(name), text);
+  }
+
+  /** The names of all files in a folder, at any depth. */
+  filesIn(folder) {
+    return fs
+      .readdirSync(this.path(folder), { withFileTypes: true })
+      .flatMap((entry) =>
+        entry.isDirectory() ? this.filesIn(`${folder}/${entry.name}`) : [`${folder}/${entry.name}`],
+      );
   }
 
   /** Each repeat is a list of [method, samples, tests]. */

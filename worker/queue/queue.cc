@@ -11,6 +11,7 @@
 
 #include "common/error.h"
 #include "common/job_kind.h"
+#include "common/text.h"
 #include "worker/queue/attempt_end.h"
 #include "worker/queue/progress.h"
 
@@ -296,7 +297,9 @@ void Queue::RecordEnd(const OpenAttempt& attempt, Ended ended) {
   if (failed && queued.progress.failures() >= queued.job.retries()) ended.set_job_over(true);
   const bool stops_cell = ended.job_over() && (failed || ended.has_bad_test()) &&
                           !TraitsOf(KindOf(queued.job)).is_optional;
-  spdlog::info("{}: {} {}", queued.job.cell(), Ended::Outcome_Name(ended.outcome()), ended.cause());
+  const std::string outcome = Ended::Outcome_Name(ended.outcome());
+  spdlog::info("{}: {}{}{}", queued.job.cell(), Lowercase(outcome.substr(outcome.find('_') + 1)),
+               ended.cause().empty() ? "" : ": ", ended.cause());
 
   proto::Event event;
   event.set_job(queued.job.id());

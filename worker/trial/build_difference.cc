@@ -1,5 +1,7 @@
 #include "worker/trial/build_difference.h"
 
+#include <ranges>
+#include <set>
 #include <tuple>
 
 #include "common/digest.h"
@@ -36,14 +38,14 @@ std::vector<Record> RunClassDigests(const Workspace& workspace,
 }
 
 std::map<fs::path, FileDigests> DigestsOf(const Workspace& workspace,
-                                          const std::vector<fs::path>& files) {
+                                          const std::set<fs::path>& files) {
   std::map<fs::path, FileDigests> digests;
   std::vector<Record> request;
   for (const fs::path& file : files) {
     if (fs::is_symlink(file)) {
       digests[file].code = DigestOf(fs::read_symlink(file).native());
     } else if (!fs::is_regular_file(file)) {
-      continue;
+      digests[file] = {};
     } else if (file.extension() == ".class" || file.extension() == ".jar") {
       request.push_back({"file", file});
     } else {
@@ -64,6 +66,33 @@ std::map<fs::path, FileDigests> DigestsOf(const Workspace& workspace,
   return digests;
 }
 
+bool AreEqualFiles(const fs::path& first, const fs::path& second) {
+  return fs::is_regular_file(first) && fs::is_regular_file(second) &&
+         DigestOfFile(first) == DigestOfFile(second);
+}
+
+BuildDifference DifferenceOf(const std::vector<FilePair>& files,
+                             const std::map<fs::path, FileDigests>& digests) {
+  BuildDifference difference;
+  for (const FilePair& file : files) {
+    // Then both have the same bytes.
+    if (!digests.contains(file.second)) continue;
+    const FileDigests& before = digests.at(file.first);
+    const FileDigests& after = digests.at(file.second);
+    if (before.code == after.code) continue;
+    difference.files[file.name] = after.code;
+    difference.changes_interface |= before.interface != after.interface;
+    for (const auto& [method, code] : before.methods) {
+      const auto& [class_name, name, descriptor] = method;
+      if (const auto same = after.methods.find(method);
+          same == after.methods.end() || same->second != code) {
+        difference.methods.push_back({class_name, name, descriptor});
+      }
+    }
+  }
+  return difference;
+}
+
 }  // namespace
 
 std::string BuildDifference::Digest() const {
@@ -77,28 +106,20 @@ std::string BuildDifference::Digest() const {
 }
 
 BuildDifference CompareBuilds(const Workspace& workspace, const std::vector<FilePair>& files) {
-  std::vector<fs::path> paths;
-  for (const auto& [name, first, second] : files) {
-    const bool are_equal = fs::is_regular_file(first) && fs::is_regular_file(second) &&
-                           DigestOfFile(first) == DigestOfFile(second);
-    if (!are_equal) paths.insert(paths.end(), {first, second});
-  }
-  std::map<fs::path, FileDigests> digests = DigestsOf(workspace, paths);
+  return CompareEach(workspace, {files}).front();
+}
 
-  BuildDifference difference;
-  for (const FilePair& file : files) {
-    const FileDigests& before = digests[file.first];
-    FileDigests& after = digests[file.second];
-    if (before.code == after.code) continue;
-    difference.files[file.name] = after.code;
-    difference.changes_interface |= before.interface != after.interface;
-    for (const auto& [method, code] : before.methods) {
-      const auto& [class_name, name, descriptor] = method;
-      if (after.methods[method] != code)
-        difference.methods.push_back({class_name, name, descriptor});
-    }
+std::vector<BuildDifference> CompareEach(const Workspace& workspace,
+                                         const std::vector<std::vector<FilePair>>& builds) {
+  std::set<fs::path> paths;
+  for (const auto& [name, first, second] : std::views::join(builds)) {
+    if (!AreEqualFiles(first, second)) paths.insert({first, second});
   }
-  return difference;
+  const std::map<fs::path, FileDigests> digests = DigestsOf(workspace, paths);
+  std::vector<BuildDifference> differences;
+  for (const std::vector<FilePair>& files : builds)
+    differences.push_back(DifferenceOf(files, digests));
+  return differences;
 }
 
 }  // namespace hotgrid

@@ -31,4 +31,8 @@ struct FilePair {
 
 BuildDifference CompareBuilds(const Workspace& workspace, const std::vector<FilePair>& files);
 
+// The same for many pairs of builds, with one JVM for all.
+std::vector<BuildDifference> CompareEach(const Workspace& workspace,
+                                         const std::vector<std::vector<FilePair>>& builds);
+
 }  // namespace hotgrid

@@ -1,5 +1,8 @@
 #include "worker/trial/checkouts.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "common/snapshot.h"
 #include "worker/project/build/tool_support.h"
 #include "worker/project/checkout.h"
@@ -22,6 +25,13 @@ void CheckOutVersion(OwnWorkspace& version, const proto::Source& baseline,
   CheckOut(version.job, archives, whole, workspace.shell);
   fs::rename(whole / root, workspace.checkout);
   RemoveTree(whole);
+}
+
+std::set<std::string> NamesThatDiffer(const SourceFiles& before, const SourceFiles& after) {
+  SourceFiles differing;
+  std::ranges::set_symmetric_difference(before, after, std::inserter(differing, differing.end()));
+  const auto names = std::views::keys(differing);
+  return {names.begin(), names.end()};
 }
 
 }  // namespace
@@ -51,9 +61,9 @@ proto::Job JobOfVersion(const proto::Job& baseline, const proto::Lot::Candidate&
   return job;
 }
 
-void WithVersionInPlace(const Workspace& baseline, const proto::Lot::Candidate& candidate,
-                        const fs::path& archives,
-                        const std::function<void(const Workspace&, const fs::path&)>& build) {
+void WithVersionInPlace(const Workspace& baseline, const SourceFiles& sources,
+                        const proto::Lot::Candidate& candidate, const fs::path& archives,
+                        const std::function<void(const VersionInPlace&)>& build) {
   OwnWorkspace version(baseline, JobOfVersion(baseline.job, candidate));
   version.workspace.scratch /= "version";
   fs::create_directories(version.workspace.scratch);
@@ -66,7 +76,7 @@ void WithVersionInPlace(const Workspace& baseline, const proto::Lot::Candidate& 
   try {
     CheckOutVersion(version, baseline.job.recipe().project().source(), archives);
     prefix = "it does not build: ";
-    build(version.workspace, aside);
+    build({version.workspace, aside, NamesThatDiffer(sources, SourceFilesOf(baseline.checkout))});
   } catch (const BrokenVersion& broken) {
     failure = broken.what();
   } catch (const InputError& error) {

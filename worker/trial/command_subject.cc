@@ -37,16 +37,12 @@ class CommandSubject final : public Subject {
     baseline_->files().SetOverlay(nullptr);
     baseline_->files().Restore();
     VersionBuild version{Overlay(storage)};
-    WithVersionInPlace(workspace_, candidate, context_.archives,
-                       [&](const Workspace& workspace, const fs::path& baseline) {
-                         BuildInPlace(workspace, baseline, version);
-                       });
+    WithVersionInPlace(workspace_, sources_, candidate, context_.archives,
+                       [&](const VersionInPlace& source) { BuildInPlace(source, version); });
     return version;
   }
 
   void Check(const VersionBuild& version, proto::Screening& screening) override {
-    // An earlier version may have had this address.
-    failures_.erase(&version);
     Time(&version);
     if (!screening.changed_methods().empty()) return;
     const Profile changed =
@@ -60,8 +56,8 @@ class CommandSubject final : public Subject {
       try {
         return Run(version);
       } catch (const Error& error) {
-        const int in_all = ++failures_[version];
-        if (in_a_row < kMostFailures && (in_all < kMostFailures || failures_.contains(nullptr))) {
+        const int in_all = ++failures_[version != nullptr ? version->difference.Digest() : ""];
+        if (in_a_row < kMostFailures && (in_all < kMostFailures || failures_.contains(""))) {
           continue;
         }
         if (version == nullptr) throw;
@@ -76,9 +72,8 @@ class CommandSubject final : public Subject {
   }
 
  private:
-  void BuildInPlace(const Workspace& workspace, const fs::path& baseline,
-                    VersionBuild& version) const {
-    const SourceFiles sources = SourceFilesOf(workspace.checkout);
+  void BuildInPlace(const VersionInPlace& source, VersionBuild& version) const {
+    const Workspace& workspace = source.workspace;
     const std::string libraries = BuildWorkload(workspace)->Dependencies();
     std::set<fs::path> compiled;
     for (const auto& [file, time] : FindCodeFiles(workspace.checkout)) {
@@ -87,18 +82,13 @@ class CommandSubject final : public Subject {
     // The build's other files are its notes, or are made from the sources.
     const auto counts = [&](const fs::path& name) {
       if (name.extension() == ".class" || name.extension() == ".jar") return true;
-      const auto before = sources_.find(name);
-      const auto after = sources.find(name);
-      if (before == sources_.end() || after == sources.end()) {
-        return before != sources_.end() || after != sources.end();
-      }
-      return *before != *after && !compiled.contains(name.filename());
+      return source.changed_sources.contains(name) && !compiled.contains(name.filename());
     };
 
     std::vector<FilePair> pairs;
-    for (const fs::path& name : DifferingFiles(baseline, workspace.checkout)) {
+    for (const fs::path& name : DifferingFiles(source.baseline, workspace.checkout)) {
       version.files.Add(name, workspace.checkout / name);
-      if (counts(name)) pairs.push_back({name, baseline / name, workspace.checkout / name});
+      if (counts(name)) pairs.push_back({name, source.baseline / name, workspace.checkout / name});
     }
     version.difference = CompareBuilds(workspace_, pairs);
     if (libraries != libraries_) version.difference.files[""] = libraries;
@@ -122,8 +112,8 @@ class CommandSubject final : public Subject {
   SourceFiles sources_;
   std::unique_ptr<Workload> baseline_;
   std::string libraries_;
-  // Null is the baseline.
-  std::map<const VersionBuild*, int> failures_;
+  // By the digest of a version's difference, which is empty for the baseline.
+  std::map<std::string, int> failures_;
 };
 
 }  // namespace

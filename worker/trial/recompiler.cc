@@ -30,12 +30,12 @@ std::set<fs::path> FilesIn(const fs::path& folder) {
 }
 
 // The first of javac's errors, or the warning that it has made one.
-std::string FirstDiagnostic(const Workspace& workspace, std::string_view output) {
-  const std::string checkout = fs::weakly_canonical(workspace.checkout) / "";
+std::string FirstDiagnostic(const fs::path& sources, std::string_view output) {
+  const std::string prefix = sources / "";
   for (const char* kind : {": error: ", ": warning: "}) {
     for (std::string_view line : Lines(output)) {
       if (line.find(kind) == std::string_view::npos) continue;
-      if (line.starts_with(checkout)) line.remove_prefix(checkout.size());
+      if (line.starts_with(prefix)) line.remove_prefix(prefix.size());
       return std::string(line);
     }
   }
@@ -44,11 +44,13 @@ std::string FirstDiagnostic(const Workspace& workspace, std::string_view output)
 
 }  // namespace
 
-Recompiler::Recompiler(const Workspace& workspace, TestWorkload& baseline)
+Recompiler::Recompiler(const Workspace& workspace, TestWorkload& baseline,
+                       std::vector<const proto::Lot::Candidate*> expected)
     : workspace_(workspace),
       baseline_(baseline),
       is_possible_(&baseline.harness().launcher != &baseline.harness().build_tool &&
-                   RunsFromFolders(workspace, baseline.build())) {}
+                   RunsFromFolders(workspace, baseline.build())),
+      expected_(std::move(expected)) {}
 
 std::optional<Recompiler::Files> Recompiler::ApplyOwnPatches(
     const proto::Lot::Candidate& candidate) {
@@ -82,71 +84,116 @@ const Compilation* Recompiler::CompilationOf(const Files& sources) const {
   return nullptr;
 }
 
-Shell::Outcome Recompiler::Compile(const Compilation& compilation, const Files& sources,
-                                   const fs::path& output) const {
-  const fs::path generated = workspace_.scratch / "generated";
-  for (const fs::path& folder : {output, generated}) {
-    RemoveTree(folder);
-    fs::create_directories(folder);
-  }
-  Command command{.args = {fs::path(workspace_.build_jdk.home()) / "bin/javac",
-                           "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-d", output, "-s",
-                           generated, "-sourcepath", generated, "-implicit:none"},
-                  .folder = workspace_.project};
-  std::ranges::copy(compilation.options, std::back_inserter(command.args));
+Recompiler::Unit Recompiler::NewUnit(const Compilation& compilation, const Files& sources) {
+  Unit unit{&compilation, sources, workspace_.scratch / "units" / std::to_string(++units_)};
+  for (const char* folder : {"classes", "generated"}) fs::create_directories(unit.folder / folder);
   for (const fs::path& source : sources) {
-    command.args.push_back(fs::weakly_canonical(workspace_.checkout) / source);
+    WriteFile(unit.folder / "sources" / source, ReadFile(workspace_.checkout / source));
   }
-  return workspace_.shell.Run(command, {Duration(workspace_.job.timeouts().build_ms())});
+  return unit;
 }
 
-const std::optional<Recompiler::Files>& Recompiler::BaselineClassesOf(
-    const Compilation& compilation, const Files& sources) {
-  const auto [entry, is_new] = baseline_classes_.try_emplace(sources);
-  const fs::path output = workspace_.scratch / "unchanged";
-  if (!is_new || !Compile(compilation, sources, output).exit.ok()) return entry->second;
-  std::vector<FilePair> pairs;
-  for (const fs::path& name : FilesIn(output)) {
-    pairs.push_back({name, compilation.classes / name, output / name});
+std::optional<Recompiler::Unit> Recompiler::UnitOfVersion(const proto::Lot::Candidate& candidate) {
+  const std::optional<Files> sources = ApplyOwnPatches(candidate);
+  const Compilation* compilation = sources && !sources->empty() ? CompilationOf(*sources) : nullptr;
+  const auto are_there = [&] {
+    return std::ranges::all_of(*sources, [&](const fs::path& name) {
+      return fs::is_regular_file(workspace_.checkout / name);
+    });
+  };
+  std::optional<Unit> unit;
+  if (compilation != nullptr && are_there()) unit = NewUnit(*compilation, *sources);
+  baseline_.files().Restore();
+  // It may have added a file.
+  return unit && are_there() ? unit : std::nullopt;
+}
+
+void Recompiler::CompileBatchFrom(const proto::Lot::Candidate& candidate) {
+  constexpr size_t kVersionsInABatch = 50;
+  RemoveTree(workspace_.scratch / "units");
+  batch_ = {{candidate.number(), UnitOfVersion(candidate)}};
+  for (const proto::Lot::Candidate* next : expected_) {
+    if (next->number() > candidate.number() && batch_.size() < kVersionsInABatch) {
+      batch_[next->number()] = UnitOfVersion(*next);
+    }
   }
-  if (CompareBuilds(workspace_, pairs).files.empty()) entry->second = FilesIn(output);
-  return entry->second;
+
+  std::vector<Unit*> units;
+  std::map<Files, Unit> unchanged;
+  for (auto& [number, unit] : batch_) {
+    if (!unit) continue;
+    units.push_back(&*unit);
+    if (baseline_classes_.contains(unit->sources) || unchanged.contains(unit->sources)) continue;
+    units.push_back(&(unchanged[unit->sources] = NewUnit(*unit->compilation, unit->sources)));
+  }
+  std::vector<std::vector<std::string>> runs;
+  for (const Unit* unit : units) {
+    const fs::path generated = unit->folder / "generated";
+    std::vector<std::string>& arguments =
+        runs.emplace_back(std::vector<std::string>{"-d", unit->folder / "classes", "-s", generated,
+                                                   "-sourcepath", generated, "-implicit:none"});
+    std::ranges::copy(unit->compilation->options, std::back_inserter(arguments));
+    for (const fs::path& source : unit->sources)
+      arguments.push_back(unit->folder / "sources" / source);
+  }
+  for (size_t i = 0; JavacResult& result : RunJavacBatch(workspace_, runs)) {
+    units[i++]->result = std::move(result);
+  }
+  for (const auto& [sources, unit] : unchanged) baseline_classes_[sources] = ClassesAsBuilt(unit);
+  CompareBatchWithBaseline();
+}
+
+void Recompiler::CompareBatchWithBaseline() {
+  std::vector<Unit*> compiled;
+  std::vector<std::vector<FilePair>> builds;
+  for (auto& [number, unit] : batch_) {
+    if (!unit) continue;
+    std::optional<Files> classes = baseline_classes_.at(unit->sources);
+    const fs::path& built = unit->compilation->classes;
+    const std::optional<fs::path> folder = NameInCheckout(workspace_, built);
+    if (!classes || !folder) {
+      unit.reset();
+    } else if (unit->result.status == 0) {
+      const fs::path output = unit->folder / "classes";
+      classes->merge(FilesIn(output));
+      for (const fs::path& name : *classes)
+        unit->classes.push_back({*folder / name, built / name, output / name});
+      compiled.push_back(&*unit);
+      builds.push_back(unit->classes);
+    }
+  }
+  for (size_t i = 0; BuildDifference& difference : CompareEach(workspace_, builds)) {
+    compiled[i++]->difference = std::move(difference);
+  }
+}
+
+std::optional<Recompiler::Files> Recompiler::ClassesAsBuilt(const Unit& unchanged) const {
+  if (unchanged.result.status != 0) return std::nullopt;
+  const fs::path output = unchanged.folder / "classes";
+  const Files classes = FilesIn(output);
+  std::vector<FilePair> pairs;
+  for (const fs::path& name : classes) {
+    pairs.push_back({name, unchanged.compilation->classes / name, output / name});
+  }
+  return CompareBuilds(workspace_, pairs).files.empty() ? std::optional(classes) : std::nullopt;
 }
 
 std::optional<VersionBuild> Recompiler::TryBuild(const proto::Lot::Candidate& candidate,
                                                  const fs::path& storage) {
   if (!is_possible_) return std::nullopt;
-  const std::optional<Files> sources = ApplyOwnPatches(candidate);
-  const Compilation* compilation = sources && !sources->empty() ? CompilationOf(*sources) : nullptr;
-  const fs::path output = workspace_.scratch / "changed";
-  const auto is_there = [&](const fs::path& name) {
-    return fs::exists(workspace_.checkout / name);
-  };
-  std::optional<Shell::Outcome> outcome;
-  if (compilation != nullptr && std::ranges::all_of(*sources, is_there)) {
-    outcome = Compile(*compilation, *sources, output);
-  }
-  baseline_.files().Restore();
-  if (!outcome) return std::nullopt;
-
-  std::optional<Files> classes = BaselineClassesOf(*compilation, *sources);
-  const std::optional<fs::path> folder = NameInCheckout(workspace_, compilation->classes);
-  if (!classes || !folder) return std::nullopt;
-  // Status 1 is an error in the source. With any other, javac itself has failed.
-  if (outcome->exit.status == 1) {
+  if (!batch_.contains(candidate.number())) CompileBatchFrom(candidate);
+  const std::optional<Unit>& unit = batch_.at(candidate.number());
+  if (!unit) return std::nullopt;
+  if (unit->result.status == 1) {
     RequireDiskSpace(workspace_);
-    throw BrokenVersion("it does not build: " + FirstDiagnostic(workspace_, outcome->output));
+    workspace_.shell.Note(unit->result.output);
+    throw BrokenVersion("it does not build: " +
+                        FirstDiagnostic(unit->folder / "sources", unit->result.output));
   }
-  if (!outcome->exit.ok()) return std::nullopt;
+  if (unit->result.status != 0 || unit->difference.changes_interface) return std::nullopt;
 
-  classes->merge(FilesIn(output));
-  std::vector<FilePair> pairs;
-  for (const fs::path& name : *classes) {
-    pairs.push_back({*folder / name, compilation->classes / name, output / name});
-  }
-  VersionBuild version{Overlay(storage), CompareBuilds(workspace_, pairs)};
-  if (version.difference.changes_interface) return std::nullopt;
-  for (const FilePair& pair : pairs) version.files.Add(pair.name, pair.second);
+  VersionBuild version{Overlay(storage), unit->difference};
+  for (const FilePair& pair : unit->classes) version.files.Add(pair.name, pair.second);
   return version;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "worker/project/build/javac_batch.h"
 #include "worker/trial/subject.h"
 #include "worker/workload/test_workload.h"
 
@@ -16,7 +17,9 @@ namespace hotgrid {
 // checks both.
 class Recompiler {
  public:
-  Recompiler(const Workspace& workspace, TestWorkload& baseline);
+  // Versions are compiled in batches, in the order of `expected`, which must outlive this.
+  Recompiler(const Workspace& workspace, TestWorkload& baseline,
+             std::vector<const proto::Lot::Candidate*> expected);
 
   // Returns nothing if the version needs a clean build. Throws BrokenVersion if it does not
   // compile.
@@ -27,19 +30,38 @@ class Recompiler {
   // Sources are relative to the checkout, and classes to their folder.
   using Files = std::set<fs::path>;
 
+  // One run of javac. Its folder has a copy of the sources, and then the classes.
+  struct Unit {
+    const Compilation* compilation = nullptr;
+    Files sources;
+    fs::path folder;
+    JavacResult result = {};
+    // Of a version that compiles: its classes beside the baseline's, and how they differ.
+    std::vector<FilePair> classes = {};
+    BuildDifference difference = {};
+  };
+
+  // Compiles this version, the next few, and the same files of the baseline.
+  void CompileBatchFrom(const proto::Lot::Candidate& candidate);
+  void CompareBatchWithBaseline();
+  // None if the version needs a clean build.
+  std::optional<Unit> UnitOfVersion(const proto::Lot::Candidate& candidate);
+  // Copies the sources as the checkout has them now.
+  Unit NewUnit(const Compilation& compilation, const Files& sources);
   // Returns the files that they change. None if they are not patches on top of the baseline.
   std::optional<Files> ApplyOwnPatches(const proto::Lot::Candidate& candidate);
   // Null unless one compilation has all the files.
   const Compilation* CompilationOf(const Files& sources) const;
-  Shell::Outcome Compile(const Compilation& compilation, const Files& sources,
-                         const fs::path& output) const;
-  // The classes that the build made of these files. None if javac does not give the same.
-  const std::optional<Files>& BaselineClassesOf(const Compilation& compilation,
-                                                const Files& sources);
+  // The classes that the build made of the unit's files. None if javac has not given the same.
+  std::optional<Files> ClassesAsBuilt(const Unit& unchanged) const;
 
   const Workspace& workspace_;
   TestWorkload& baseline_;
   bool is_possible_;
+  std::vector<const proto::Lot::Candidate*> expected_;
+  // The latest batch, by the number of each version.
+  std::map<uint32_t, std::optional<Unit>> batch_;
+  size_t units_ = 0;
   std::map<Files, std::optional<Files>> baseline_classes_;
 };
 

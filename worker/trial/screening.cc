@@ -1,6 +1,5 @@
 #include "worker/trial/screening.h"
 
-#include <algorithm>
 #include <map>
 
 #include "common/digest.h"
@@ -69,12 +68,12 @@ class Screener {
     std::vector<std::string> remarks;
     for (size_t i = 0; i < builds.size(); ++i) {
       if (builds[i].changes_tests) remarks.emplace_back("its changes to the tests were not used");
-      if (builds[i].other_files.empty()) continue;
+      if (!builds[i].other_files) continue;
       subjects_[i]->CheckOtherFiles(builds[i]);
       // A command is timed with all of a version's files.
       if (i + 1 < builds.size()) continue;
       remarks.push_back(fmt::format("its changes to {} were tested, and not timed",
-                                    AbbreviatedList(builds[i].other_files)));
+                                    AbbreviatedList(builds[i].other_files->names)));
     }
     screening.set_detail(ValidUtf8(Join(remarks, "; ")));
     return screening;
@@ -107,10 +106,9 @@ void ScreenLot(const LotContext& context) {
   if (job.repeats().empty()) return;
   Screener screener(context);
   context.enter_phase("screen");
-  for (const proto::Lot::Candidate& candidate : job.lot().candidates()) {
-    if (std::ranges::count(job.repeats(), candidate.number()) == 0) continue;
+  for (const proto::Lot::Candidate* candidate : CandidatesLeftIn(job)) {
     proto::Event event;
-    *event.mutable_screening() = screener.Screen(candidate);
+    *event.mutable_screening() = screener.Screen(*candidate);
     context.record(std::move(event));
   }
 }

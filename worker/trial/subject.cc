@@ -1,5 +1,7 @@
 #include "worker/trial/subject.h"
 
+#include <algorithm>
+
 #include "common/digest.h"
 #include "common/snapshot.h"
 #include "common/workload_kind.h"
@@ -18,6 +20,18 @@ fs::path UnpackArchivesOfLot(const Workspace& workspace, const fs::path& uploads
   fs::create_directories(folder);
   RestoreSnapshot(archive, fs::canonical(folder));
   return folder;
+}
+
+std::vector<const proto::Lot::Candidate*> CandidatesLeftIn(const proto::Job& job) {
+  std::vector<const proto::Lot::Candidate*> left;
+  for (const proto::Lot::Candidate& candidate : job.lot().candidates()) {
+    // In timing, a job's results are its turns.
+    if (job.kind() != proto::Job::KIND_SCREEN ||
+        std::ranges::count(job.repeats(), candidate.number()) > 0) {
+      left.push_back(&candidate);
+    }
+  }
+  return left;
 }
 
 std::unique_ptr<Subject> BuildSubject(const LotContext& context) {

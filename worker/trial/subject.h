@@ -45,8 +45,12 @@ struct VersionBuild {
   bool changes_tests = false;
   // The changed files that are neither built nor on a class path, such as data or a README. They
   // may be the tests' input, so `files` has none of them.
-  std::set<std::string> other_files = {};
-  std::optional<Overlay> with_other_files = {};
+  struct OtherFiles {
+    std::set<std::string> names;
+    // `files`, and these too.
+    Overlay whole;
+  };
+  std::optional<OtherFiles> other_files = {};
 };
 
 // What one run took.
@@ -82,6 +86,9 @@ inline Duration HangLimitFor(double baseline_seconds) {
   return std::chrono::seconds(3) +
          std::chrono::ceil<Duration>(10 * std::chrono::duration<double>(baseline_seconds));
 }
+
+// Those of the job's lot for which it still owes a result, in their order.
+std::vector<const proto::Lot::Candidate*> CandidatesLeftIn(const proto::Job& job);
 
 // Builds the baseline with the workload that the recipe names, and runs it once.
 std::unique_ptr<Subject> BuildSubject(const LotContext& context);

@@ -87,8 +87,19 @@ void TestChecks::LeaveOutFailingTests() {
   if (!passing.empty()) all_ = std::move(passing);
 }
 
+bool TestChecks::IsBrief(const Selection& selection) const {
+  constexpr double kMostSeconds = 1;
+  if (selection.size() == all_.size() || seconds_of_test_.empty()) return false;
+  double seconds = 0;
+  for (const uint32_t test : selection) {
+    const auto known = seconds_of_test_.find(tests_[test].name);
+    if (known != seconds_of_test_.end()) seconds += known->second;
+  }
+  return seconds < kMostSeconds;
+}
+
 void TestChecks::RunJvm(const Suite& suite, size_t index, const std::vector<TestId>& batch,
-                        bool stops_at_failure, Outcome& outcome) {
+                        bool stops_at_failure, bool is_brief, Outcome& outcome) {
   const proto::Recipe& recipe = workspace_.job.recipe();
   const fs::path folder = workspace_.scratch / "recording";
   RemoveTree(folder);
@@ -96,11 +107,13 @@ void TestChecks::RunJvm(const Suite& suite, size_t index, const std::vector<Test
                             {recipe.jvm_options().begin(), recipe.jvm_options().end()});
   Supervisor supervisor(workspace_, harness_.launcher, harness_.slow_tests,
                         RepeatDeadline(workspace_.job));
+  std::vector<std::string> options = recording.JvmOptions();
+  if (is_brief) options.emplace_back("-XX:TieredStopAtLevel=1");
   JvmOutcome jvm;
   try {
     jvm = supervisor.Run({.suite = suite,
                           .tests = batch,
-                          .profiler_options = recording.JvmOptions(),
+                          .profiler_options = options,
                           .mark_tests = harness_.launcher.CanMarkTests(),
                           .stops_at_failure = stops_at_failure});
   } catch (const Suspended&) {
@@ -180,7 +193,8 @@ TestChecks::Outcome TestChecks::Run(const VersionBuild* version, const Selection
     Outcome outcome;
     for (const auto& [index, tests] : by_suite) {
       for (const auto& batch : SplitIntoBatches(tests, suites[index], settings, list_)) {
-        if (outcome.is_complete) RunJvm(suites[index], index, batch, stops_at_failure, outcome);
+        if (outcome.is_complete)
+          RunJvm(suites[index], index, batch, stops_at_failure, IsBrief(selection), outcome);
       }
     }
     if (version != nullptr && outcome.is_complete) AddShortfalls(selection, outcome);
@@ -194,6 +208,7 @@ TestChecks::Outcome TestChecks::RunBaseline(const Selection& selection) {
   ++history.runs;
   if (selection == all_) {
     seconds_of_whole_run_ = outcome.seconds;
+    seconds_of_test_ = outcome.test_seconds;
   } else {
     seconds_of_parts_ += outcome.seconds;
   }

@@ -77,7 +77,10 @@ class TestChecks {
 
   Outcome Run(const VersionBuild* version, const Selection& selection, bool stops_at_failure);
   void RunJvm(const Suite& suite, size_t index, const std::vector<TestId>& batch,
-              bool stops_at_failure, Outcome& outcome);
+              bool stops_at_failure, bool is_brief, Outcome& outcome);
+  // Whether these tests end before the JVM's optimising compiler would pay off. A run of all tests
+  // never counts as brief, so what is timed, and what lets a version pass, has the usual JVM.
+  bool IsBrief(const Selection& selection) const;
   void AddShortfalls(const Selection& selection, Outcome& outcome) const;
   Outcome RunBaseline(const Selection& selection);
   bool BaselineNeverHas(const Failure& failure, const Selection& selection, size_t runs);
@@ -101,6 +104,8 @@ class TestChecks {
   std::map<Selection, History> histories_;
   // Of each test, in the baseline's runs of all tests.
   std::map<std::string, int> fewest_passes_;
+  // Of each test, in the baseline's latest run of all tests. Empty if that is not known.
+  std::map<std::string, double> seconds_of_test_;
   // The time of the baseline's latest run of all tests, and of all its runs of fewer.
   double seconds_of_whole_run_ = 0;
   double seconds_of_parts_ = 0;

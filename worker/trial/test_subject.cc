@@ -59,14 +59,13 @@ class TestSubject final : public Subject {
     }
     workspace_.shell.Note(candidate.name() + " gets a clean build");
     VersionBuild version{Overlay(storage)};
-    WithVersionInPlace(workspace_, candidate, context_.archives,
-                       [&](const Workspace& workspace, const fs::path& baseline) {
-                         const SourceFiles sources = SourceFilesOf(workspace.checkout);
-                         const auto built = BuildTestWorkload(workspace, TestMarkKind::kNone);
-                         TakeCode(*built, baseline, sources, version);
-                         version.suites = WithLibrariesOf(*built);
-                         RequireAllTests(*built);
-                       });
+    const auto build = [&](const VersionInPlace& source) {
+      const auto built = BuildTestWorkload(source.workspace, TestMarkKind::kNone);
+      TakeCode(*built, source, version);
+      version.suites = WithLibrariesOf(*built);
+      RequireAllTests(*built);
+    };
+    WithVersionInPlace(workspace_, sources_, candidate, context_.archives, build);
     return version;
   }
 
@@ -85,7 +84,7 @@ class TestSubject final : public Subject {
 
   void CheckOtherFiles(const VersionBuild& version) override {
     VersionBuild whole = version;
-    whole.files = version.with_other_files.value();
+    whole.files = version.other_files.value().whole;
     checks_.RunAll(&whole);
   }
 
@@ -124,16 +123,8 @@ class TestSubject final : public Subject {
     }
   }
 
-  // Whether the version has another source file of that name than the baseline.
-  bool IsChanged(const fs::path& name, const SourceFiles& sources) const {
-    const auto before = sources_.find(name);
-    const auto after = sources.find(name);
-    if (before == sources_.end()) return after != sources.end();
-    return after == sources.end() || *before != *after;
-  }
-
-  // Takes what is on the version's class path. `baseline` has the baseline's files.
-  void TakeCode(const TestWorkload& built, const fs::path& baseline, const SourceFiles& sources,
+  // Takes what is on the version's class path.
+  void TakeCode(const TestWorkload& built, const VersionInPlace& source,
                 VersionBuild& version) const {
     Names code;
     Names test_sources;
@@ -143,13 +134,14 @@ class TestSubject final : public Subject {
       AddNames(build->test_sources, test_sources);
       AddNames(build->test_classes, test_classes);
     }
-    const Names differing = DifferingFiles(baseline, workspace_.checkout);
+    const Names differing = DifferingFiles(source.baseline, workspace_.checkout);
     version.changes_tests = std::ranges::any_of(
         differing, [&](const fs::path& name) { return IsInAny(name, test_sources); });
 
     // A build tool that launches the tests would compile the baseline's sources again.
     const bool takes_sources = &built.harness().launcher == &built.harness().build_tool;
     std::vector<FilePair> pairs;
+    std::set<std::string> others;
     for (const fs::path& name : differing) {
       const fs::path file = workspace_.checkout / name;
       if (IsInAny(name, test_classes)) {
@@ -157,19 +149,23 @@ class TestSubject final : public Subject {
         if (!version.changes_tests) version.files.Add(name, file);
       } else if (IsInAny(name, code)) {
         version.files.Add(name, file);
-        pairs.push_back({name, baseline / name, file});
+        pairs.push_back({name, source.baseline / name, file});
       } else if (takes_sources && !IsInAny(name, test_sources)) {
         version.files.Add(name, file);
-      } else if (IsChanged(name, sources) && !IsInAny(name, test_sources) && !IsForTheBuild(name)) {
-        version.other_files.insert(name);
+      } else if (source.changed_sources.contains(name) && !IsInAny(name, test_sources) &&
+                 !IsForTheBuild(name)) {
+        others.insert(name);
       }
     }
-    for (const std::string& name : version.other_files) {
-      if (!version.with_other_files) version.with_other_files = version.files;
-      version.with_other_files->Add(name, workspace_.checkout / name);
+    if (!others.empty()) {
+      Overlay whole = version.files;
+      for (const std::string& name : others) whole.Add(name, workspace_.checkout / name);
+      version.other_files = {std::move(others), std::move(whole)};
     }
     version.difference = CompareBuilds(workspace_, pairs);
-    if (built.Dependencies() != libraries_) version.difference.files[""] = built.Dependencies();
+    if (const std::string libraries = built.Dependencies(); libraries != libraries_) {
+      version.difference.files[""] = libraries;
+    }
   }
 
   // Throws BrokenVersion if the version's own build would not run a test of the baseline.
@@ -210,7 +206,7 @@ class TestSubject final : public Subject {
   SourceFiles sources_;
   std::unique_ptr<TestWorkload> baseline_;
   std::string libraries_;
-  Recompiler recompiler_{workspace_, *baseline_};
+  Recompiler recompiler_{workspace_, *baseline_, CandidatesLeftIn(context_.workspace.job)};
   TestChecks checks_;
   RunCost reference_;
   // Only for screening.

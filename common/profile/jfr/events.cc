@@ -151,7 +151,10 @@ class SampleCollector {
     WeighSampledObjects();
     if (stack_type_ != nullptr) {
       StackDecoder decoder(chunk_, *stack_type_, builder);
-      for (const uint64_t id : stack_ids_) result_.stacks.push_back(decoder.Decode(id));
+      StackDecoder::Stacks stacks = decoder.Decode(stack_ids_);
+      result_.stacks = std::move(stacks.all);
+      for (ChunkSamples::Sample& sample : result_.samples)
+        sample.stack = stacks.indexes[sample.stack];
       summary_.unnamed_methods += decoder.unnamed_methods();
     }
     for (const Reference& thread : threads_) {

@@ -33,44 +33,76 @@ StackDecoder::StackDecoder(const Chunk& chunk, const Type& stack_type, ProfileBu
   if (!frames.array || frames.pooled) throw InputError("a stack is not a list of frames");
 }
 
-Stack StackDecoder::Decode(uint64_t id) {
-  std::optional<Cursor> cursor = chunk_.Find(stack_type_, id);
-  if (!cursor) return {};
-  ReadValues(*cursor, stack_type_, values_);
-  Stack stack{.truncated = values_[truncated_field_] != 0};
-  Cursor frames = chunk_.At(values_[frames_field_]);
-  stack.frames.resize(frames.Length());
-  values_.resize(frame_type_.fields.size());
-  for (uint32_t& frame : stack.frames) {
-    if (frame_type_.all_varints) {
-      for (uint64_t& value : values_) value = frames.Varint();
-    } else {
-      ReadValues(frames, frame_type_, values_);
-    }
-    const uint64_t method = values_[method_field_];
-    const uint64_t line = values_[line_field_];
-    // Nearly every pair fits into one key, and then takes one lookup in place of two.
-    constexpr int kBitsOfLine = 20;
-    const bool fits = line >> kBitsOfLine == 0 && method >> (64 - kBitsOfLine) == 0;
-    frame = fits ? frames_by_id_.Get(method << kBitsOfLine | line,
-                                     [&] { return FrameOf(method, line); })
-                 : FrameOf(method, line);
+// Most of the time goes into waiting for memory, so this and every later pass over the stacks take
+// them in the order in which they lie there.
+StackDecoder::Stacks StackDecoder::Decode(const std::vector<uint64_t>& ids) {
+  constexpr uint32_t kMissing = 0;
+  std::vector<std::pair<uint32_t, uint32_t>> offsets_and_places;
+  for (uint32_t i = 0; i < ids.size(); ++i) {
+    const std::optional<Cursor> cursor = chunk_.Find(stack_type_, ids[i]);
+    offsets_and_places.emplace_back(cursor ? cursor->offset() : kMissing, i);
   }
-  std::erase(stack.frames, kLeftOut);
+  std::ranges::sort(offsets_and_places);
+  Stacks stacks{.all = {}, .indexes = std::vector<uint32_t>(ids.size())};
+  stacks.all.reserve(ids.size());
+  for (const auto& [offset, place] : offsets_and_places) {
+    stacks.indexes[place] = stacks.all.size();
+    stacks.all.push_back(offset == kMissing ? Stack() : ReadStack(chunk_.At(offset)));
+  }
+  return stacks;
+}
+
+Stack StackDecoder::ReadStack(Cursor cursor) {
+  Stack stack;
+  for (size_t i = 0; i < stack_type_.fields.size(); ++i) {
+    if (i == frames_field_) {
+      stack.frames = ReadFrames(cursor);
+    } else if (const uint64_t value = ReadValue(cursor, stack_type_.fields[i]);
+               i == truncated_field_) {
+      stack.truncated = value != 0;
+    }
+  }
   return stack;
 }
 
-uint32_t StackDecoder::FrameOf(uint64_t method_id, uint64_t line) {
-  const uint32_t method = methods_.Get(method_id, [&] {
-    std::optional<Method> decoded = DecodeMethod(method_id);
+std::vector<uint32_t> StackDecoder::ReadFrames(Cursor& cursor) {
+  // Nearly every frame fits into one key, and then takes one lookup in place of two.
+  constexpr int kBitsOfLine = 20;
+  const auto key_of = [](StoredFrame frame) { return frame.method << kBitsOfLine | frame.line; };
+  stored_.resize(cursor.Length());
+  values_.resize(frame_type_.fields.size());
+  for (StoredFrame& frame : stored_) {
+    if (frame_type_.all_varints) {
+      for (uint64_t& value : values_) value = cursor.Varint();
+    } else {
+      ReadValues(cursor, frame_type_, values_);
+    }
+    // An unknown line is -1.
+    frame = {values_[method_field_],
+             static_cast<uint64_t>(std::max(static_cast<int32_t>(values_[line_field_]), 0))};
+    frames_.Prefetch(key_of(frame));
+  }
+
+  std::vector<uint32_t> frames;
+  frames.reserve(stored_.size());
+  for (const StoredFrame frame : stored_) {
+    const bool fits = frame.line >> kBitsOfLine == 0 && frame.method >> (64 - kBitsOfLine) == 0;
+    const uint32_t index =
+        fits ? frames_.Get(key_of(frame), [&] { return FrameOf(frame); }) : FrameOf(frame);
+    if (index != kLeftOut) frames.push_back(index);
+  }
+  return frames;
+}
+
+uint32_t StackDecoder::FrameOf(StoredFrame frame) {
+  const uint32_t method = methods_.Get(frame.method, [&] {
+    std::optional<Method> decoded = DecodeMethod(frame.method);
     if (!decoded) ++unnamed_methods_;
     if (decoded && IsOfOraclesRecorder(decoded->class_name)) return kLeftOut;
     return builder_.AddMethod(std::move(decoded).value_or(Method{.name = "[unnamed]"}));
   });
   if (method == kLeftOut) return kLeftOut;
-  // An unknown line is -1.
-  const Frame frame{method, static_cast<uint32_t>(std::max(static_cast<int32_t>(line), 0))};
-  return frames_.Get(uint64_t{frame.line} << 32 | method, [&] { return builder_.AddFrame(frame); });
+  return builder_.AddFrame({method, static_cast<uint32_t>(frame.line)});
 }
 
 std::optional<Method> StackDecoder::DecodeMethod(uint64_t id) const {

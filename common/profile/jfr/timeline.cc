@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/profile/jfr/id_map.h"
+#include "common/profile/id_map.h"
 
 namespace hotgrid::jfr {
 
@@ -33,13 +33,17 @@ std::optional<uint32_t> Timeline::TestAt(int64_t time) {
 
 void Timeline::AddWaiting() {
   struct Sum {
-    ChunkSamples::Sample first;
     std::optional<uint32_t> test;
+    uint32_t thread = 0;
+    bool is_in_window = true;
     Tally tally = {};
+    // The index of another sum with the same stack, or kNone.
+    uint32_t next = 0;
   };
+  constexpr uint32_t kNone = UINT32_MAX;
   ChunkSamples chunk = std::exchange(waiting_, {});
   std::vector<Sum> sums;
-  std::vector<uint32_t> uses(chunk.stacks.size());
+  std::vector<uint32_t> first_sums(chunk.stacks.size(), kNone);
   // Samples are summed if they have one stack and one context: test, thread and side of the window.
   IdMap contexts;
   uint32_t context_count = 0;
@@ -50,22 +54,24 @@ void Timeline::AddWaiting() {
         uint64_t{test ? *test + 1 : 0} << 32 | sample.thread << 1 | uint32_t{sample.is_in_window},
         [&] { return context_count++; });
     const uint32_t index = indexes.Get(context << 32 | sample.stack, [&] {
-      ++uses[sample.stack];
-      sums.push_back({sample, test});
+      const uint32_t next = std::exchange(first_sums[sample.stack], sums.size());
+      sums.push_back({test, sample.thread, sample.is_in_window, {}, next});
       return sums.size() - 1;
     });
     sums[index].tally += {1, sample.weight};
   }
-  for (const auto& [sample, test, tally] : sums) {
-    Stack& decoded = chunk.stacks[sample.stack];
-    Stack stack = --uses[sample.stack] == 0 ? std::move(decoded) : decoded;
-    stack.test = test;
-    stack.tally = tally;
-    if (!chunk.threads.empty()) stack.thread = chunk.threads[sample.thread];
-    if (sample.is_in_window) {
-      builder_.AddStack(std::move(stack));
-    } else {
-      outside_window_.push_back(std::move(stack));
+  for (size_t i = 0; i < chunk.stacks.size(); ++i) {
+    for (uint32_t index = first_sums[i]; index != kNone; index = sums[index].next) {
+      const Sum& sum = sums[index];
+      Stack stack = sum.next == kNone ? std::move(chunk.stacks[i]) : chunk.stacks[i];
+      stack.test = sum.test;
+      stack.tally = sum.tally;
+      if (!chunk.threads.empty()) stack.thread = chunk.threads[sum.thread];
+      if (sum.is_in_window) {
+        builder_.AddStack(std::move(stack));
+      } else {
+        outside_window_.push_back(std::move(stack));
+      }
     }
   }
 }

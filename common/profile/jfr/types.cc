@@ -83,18 +83,20 @@ Types::Types(std::vector<Type> described) : types_(std::move(described)) {
   }
 }
 
+uint64_t ReadValue(Cursor& cursor, const Field& field) {
+  if (IsNumber(field)) {
+    return field.layout.kind == Layout::kVarint ? cursor.Varint()
+                                                : cursor.Fixed(field.layout.width);
+  }
+  const uint32_t offset = cursor.offset();
+  SkipField(cursor, field, 1);
+  return offset;
+}
+
 void ReadValues(Cursor& cursor, const Type& type, Values& values) {
   values.resize(type.fields.size());
   uint64_t* value = values.data();
-  for (const Field& field : type.fields) {
-    if (IsNumber(field)) {
-      *value++ =
-          field.layout.kind == Layout::kVarint ? cursor.Varint() : cursor.Fixed(field.layout.width);
-    } else {
-      *value++ = cursor.offset();
-      SkipField(cursor, field, 1);
-    }
-  }
+  for (const Field& field : type.fields) *value++ = ReadValue(cursor, field);
 }
 
 StoredString ReadString(Cursor& cursor, Layout layout) {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/profile/id_map.h"
 #include "common/profile/jfr/cursor.h"
-#include "common/profile/jfr/id_map.h"
 
 // What the metadata of a chunk says: the types of its events and constants, and the order of their
 // fields.
@@ -82,6 +82,7 @@ class Types {
 // For each field of a struct: its number or id, or else the offset at which its value is written.
 using Values = std::vector<uint64_t>;
 
+uint64_t ReadValue(Cursor& cursor, const Field& field);
 void ReadValues(Cursor& cursor, const Type& type, Values& values);
 StoredString ReadString(Cursor& cursor, Layout layout);
 void SkipValue(Cursor& cursor, const Type& type);

@@ -84,6 +84,7 @@ void AddStats(CommandLine& line) {
       line.Add("stats", "Say how far repeats agree, within cells and between them",
                "shop --format latex", StatsCommand);
   command.add_option("PROJECT", options.projects, "Only these projects");
+  command.add_flag("--all", options.all, "Print every table, as the other formats do");
   AddAnalysisFlags(command, options);
   AddFormat(command, options.format);
 }

@@ -12,7 +12,9 @@
 #include "coordinator/output/tables/advice.h"
 #include "coordinator/output/tables/cell_tables.h"
 #include "coordinator/output/tables/score_tables.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/calls_text.h"
 #include "coordinator/output/text/cell_warnings.h"
 
@@ -30,6 +32,24 @@ Finding FindingOnVerdict(const CellSummary& summary) {
   return {ToneOfVerdict(summary),
           AsSentence(fmt::format("{}: {}", NameOf(*cell.verdict), AdviceOn(cell))),
           fmt::format("{} {}", AsSentence(MeaningOf(*cell.verdict)), CaveatOnDispersion(cell))};
+}
+
+Finding AnswerOn(const CellSummary& summary, const CellDetails& details) {
+  return {ToneOfVerdict(summary), DescribeHottest(details.lists, details.shares),
+          DescribeTrust(summary.consistency.value())};
+}
+
+// Says why the graph's numbers are not those of the list.
+Finding FindingOnFlames(const CellSummary& summary, const CellDetails& details) {
+  if (details.shares.empty() || details.flames.front().is_from_lists)
+    return AnswerOn(summary, details);
+  return {ToneOfVerdict(summary), DescribeHottest(details.lists, details.shares),
+          fmt::format("That list shares out the {} that went to a method. The graph shares out all "
+                      "{}, a frame's width includes what it calls, and a method may have several "
+                      "frames. A search adds those up.",
+                      WeightInWords(static_cast<double>(details.total_weight), details.lists.unit),
+                      WeightInWords(static_cast<double>(details.flames.front().total_weight),
+                                    details.lists.unit))};
 }
 
 Headlines HeadlinesOf(const Consistency& cell) {
@@ -50,6 +70,16 @@ Headlines HeadlinesOf(const Consistency& cell) {
                                            tests.failed.size(), tests.left_out.size())});
   }
   return headlines;
+}
+
+Finding FindingOnTests(const Consistency& cell) {
+  if (!cell.tests) return {.text = AsSentence(cell.tests.reason())};
+  return {.text = fmt::format(
+              "Sampling finds the same tests in nearly every repeat for {} of the {} that "
+              "all repeats list.",
+              cell.tests->patterns.front(),
+              Count(cell.In(analysis::MethodSet::kIntersection).methods, "method")),
+          .advice = "For the other methods, do not rely on the tests of a single repeat."};
 }
 
 View ConsistencyView(const CellSummary& summary, const CellDetails& details,
@@ -73,7 +103,8 @@ std::vector<View> ViewsOfLists(View front, const CellSummary& summary, const Cel
                                const analysis::Settings& settings) {
   const Consistency& cell = summary.consistency.value();
   const bool has_methods = !details.shares.empty();
-  front.blocks.insert(front.blocks.end(), {FindingOnVerdict(summary), HeadlinesOf(cell)});
+  front.blocks.emplace(front.blocks.begin(), AnswerOn(summary, details));
+  front.blocks.emplace_back(HeadlinesOf(cell));
   if (has_methods) {
     if (const auto main = details.main_tests.OfList()) {
       front.blocks.emplace_back(
@@ -83,12 +114,14 @@ std::vector<View> ViewsOfLists(View front, const CellSummary& summary, const Cel
   }
   std::vector<View> views = {std::move(front)};
   if (std::optional<Choice> flames = FlameCharts(details.flames)) {
-    views.push_back({"flame", "Flame graph", {std::move(*flames)}});
+    views.push_back(
+        {"flame", "Flame graph", {FindingOnFlames(summary, details), std::move(*flames)}});
   }
   if (!has_methods) return views;
   views.push_back(ConsistencyView(summary, details, settings));
   if (const std::vector<Chart> charts = CallingTestCharts(details); !charts.empty()) {
-    views.push_back({"tests", "Calling tests", {charts.begin(), charts.end()}});
+    views.push_back({"tests", "Calling tests", {FindingOnTests(cell)}});
+    views.back().blocks.insert(views.back().blocks.end(), charts.begin(), charts.end());
     views.back().blocks.emplace_back(Listing{CallingTestsTable({cell})});
   }
   return views;
@@ -113,7 +146,7 @@ std::string SubtitleOf(const StoredCell& cell) {
   if (cell.repeats.empty()) return "No repeat yet";
   return fmt::format("{}, {}{}", Count(cell.repeats.size(), "repeat"),
                      IsMeasured(cell) ? "measured" : "imported",
-                     IsUnprofiled(cell) ? " without a profiler" : ", with weights in " + cell.unit);
+                     IsUnprofiled(cell) ? " without a profiler" : "");
 }
 
 }  // namespace
@@ -126,12 +159,16 @@ Chapter CellChapter(const Store& store, const CellSummary& summary, const CellDe
   View front{"summary", details != nullptr ? "Hot methods" : "Summary"};
   if (const std::optional<Finding> state = FindingOnState(summary))
     front.blocks.emplace_back(*state);
-  for (const std::string& warning : DescribeProblems(summary.problems)) {
-    front.blocks.emplace_back(Finding{Tone::kDoubtful, "Warning: " + warning});
-  }
+  chapter.warnings = DescribeProblems(summary.problems);
   if (details != nullptr) {
     chapter.views = ViewsOfLists(std::move(front), summary, *details, settings);
   } else {
+    std::vector<ScoreOfCell> scores;
+    for (const ScoreSummary& score : summary.scores.empty() ? summary.times : summary.scores) {
+      scores.push_back({cell.name, score});
+    }
+    if (!scores.empty())
+      front.blocks.emplace(front.blocks.begin(), Finding{.text = DescribeScores(scores)});
     chapter.views = {std::move(front)};
   }
   chapter.views.front().AddTable(ScoreTable(summary));

@@ -8,6 +8,7 @@
 
 #include "common/text.h"
 #include "coordinator/output/report/labels.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
 
 namespace hotgrid::report {
@@ -64,12 +65,14 @@ Chart ShareChart(const CellDetails& details) {
                           ValueOf(method.interval.Part(&Interval::low)),
                           ValueOf(method.interval.Part(&Interval::high))});
   }
-  return {"shares", "shares", "The hottest methods",
-          fmt::format("A bar is a method's share of all repeats together.{}",
-                      cell.repeats.size() > 1
-                          ? " A line is the 95% interval of its mean share in a repeat."
-                          : ""),
-          WithLabels(std::move(table))};
+  return {
+      "shares", "shares", "The hottest methods",
+      fmt::format(
+          "A bar is a method's share of the {} that went to a method, in all repeats together.{}",
+          WeightInWords(static_cast<double>(details.total_weight), cell.unit),
+          cell.repeats.size() > 1 ? " A line is the 95% interval of its mean share in a repeat."
+                                  : ""),
+      WithLabels(std::move(table))};
 }
 
 Chart AppearanceChart(const analysis::Consistency& cell) {

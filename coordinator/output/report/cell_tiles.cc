@@ -62,7 +62,7 @@ Tiles::Tile TileOf(const CellSummary& summary) {
                           : status.reason);
   }
   tile.detail = Join(details, " · ");
-  tile.method = summary.hottest_method;
+  tile.method = ForReading(summary.hottest_method);
   tile.share = tile.method.empty() ? "" : Percent(summary.hottest_share);
   return tile;
 }

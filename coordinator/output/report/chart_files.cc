@@ -14,8 +14,6 @@
 namespace hotgrid::report {
 namespace {
 
-bool IsLetterOrDigit(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
 // A distinct relative path for each chapter, with only characters that LaTeX and shells accept.
 fs::path FolderOf(const std::string& chapter) {
   constexpr size_t kLongestName = 120;
@@ -23,8 +21,8 @@ fs::path FolderOf(const std::string& chapter) {
   for (const std::string_view part : Split(chapter, '/')) {
     std::string name;
     for (const char c : part) {
-      const bool is_plain =
-          IsLetterOrDigit(c) || c == '_' || (!name.empty() && (c == '.' || c == '-'));
+      const bool is_plain = std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' ||
+                            (!name.empty() && (c == '.' || c == '-'));
       name += is_plain ? std::string(1, c) : fmt::format("+{:02X}", static_cast<unsigned char>(c));
     }
     folder /= name.size() <= kLongestName
@@ -32,15 +30,6 @@ fs::path FolderOf(const std::string& chapter) {
                   : name.substr(0, kLongestName - 17) + "+" + DigestOf(part).substr(0, 16);
   }
   return folder;
-}
-
-// "Hot methods" gives "hot-methods".
-std::string StemOf(const Table& table) {
-  std::string stem;
-  for (const char c : Lowercase(table.title)) {
-    if (IsLetterOrDigit(c) || !stem.ends_with('-')) stem += IsLetterOrDigit(c) ? c : '-';
-  }
-  return stem;
 }
 
 std::string Printed(const Table& table, Format format) {
@@ -60,7 +49,7 @@ void ChartFiles::Add(const Chapter& chapter) {
         for (const Chart& chart : choice->charts) AddChart(folder, chart);
       }
       if (const auto* listing = std::get_if<Listing>(&block)) {
-        const std::string stem = folder / "tables" / StemOf(listing->table);
+        const std::string stem = folder / "tables" / FileStemOf(listing->table.title);
         WriteFile(stem + ".csv", Printed(listing->table, Format::kCsv));
         WriteFile(stem + ".tex", Printed(listing->table, Format::kLatex));
         files_.insert(files_.end(), {stem + ".csv", stem + ".tex"});

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <ranges>
 
 #include "common/text.h"
 #include "coordinator/analysis/verdict.h"
+#include "coordinator/output/report/cell_tiles.h"
 #include "coordinator/output/report/pair_chapter.h"
 #include "coordinator/output/tables/advice.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/cell_warnings.h"
 #include "coordinator/output/text/comparison_text.h"
 
@@ -89,11 +92,10 @@ std::vector<CellGroup> CellGroups(std::string_view caveat) {
        "For lock waits that may be good news. Otherwise, check the workload."},
       {[](const CellSummary& cell) { return !DescribeProblems(cell.problems).empty(); },
        Tone::kDoubtful, "has a warning", "have warnings",
-       "A cell's page has its warnings at the top."}};
+       "They stand below each figure of those cells."}};
 }
 
-void AddFindingsOnCells(const std::vector<ProjectSummary>& projects,
-                        std::vector<Finding>& findings) {
+void AddFindingsOnCells(std::span<const ProjectSummary> projects, std::vector<Finding>& findings) {
   std::vector<const CellSummary*> cells;
   std::string_view caveat;
   for (const ProjectSummary& project : projects) {
@@ -118,6 +120,34 @@ void AddFindingsOnCells(const std::vector<ProjectSummary>& projects,
                                            : fmt::format("All {} cells", count);
     finding.text = fmt::format("{} {}.", which, count == 1 ? group.singular : group.plural);
     findings.push_back(std::move(finding));
+  }
+}
+
+// For each metric of the first projects, the hottest method of the most trustworthy cell.
+void AddHottest(std::span<const ProjectSummary> projects, std::vector<Finding>& findings) {
+  constexpr size_t kMostNamed = 3;
+  const auto trust_in = [](const CellSummary* cell) {
+    const analysis::Consistency& lists = cell->consistency.value();
+    return std::tuple(cell->is_recommended, !lists.bias.is_biased(),
+                      HasVerdict(*cell, Verdict::kStable));
+  };
+  // All projects come up before any has its second metric.
+  std::map<std::pair<Metric, const ProjectSummary*>, const CellSummary*> best;
+  for (const ProjectSummary& project : projects) {
+    for (const CellSummary& cell : project.cells) {
+      if (cell.hottest_method.empty()) continue;
+      const CellSummary*& known = best[{cell.cell.name.metric, &project}];
+      if (known == nullptr || trust_in(&cell) > trust_in(known)) known = &cell;
+    }
+  }
+  for (const CellSummary* cell : best | std::views::values | std::views::take(kMostNamed)) {
+    const CellName& name = cell->cell.name;
+    findings.push_back(
+        {ToneOfVerdict(*cell),
+         fmt::format("In {}, `{}` is the hottest method, with {} of the {} in the list.", name,
+                     ForReading(WithoutPackage(cell->hottest_method)), Percent(cell->hottest_share),
+                     WhatIsMeasured(name.metric)),
+         DescribeTrust(cell->consistency.value())});
   }
 }
 
@@ -214,7 +244,7 @@ Finding FindingOnContrast(const Contrast& contrast, std::vector<PairSummary> pai
   return finding;
 }
 
-std::vector<Finding> FindingsOnContrasts(const std::vector<ProjectSummary>& projects) {
+std::vector<Finding> FindingsOnContrasts(std::span<const ProjectSummary> projects) {
   std::map<Contrast, std::vector<PairSummary>> groups;
   for (const ProjectSummary& project : projects) {
     for (const PairSummary& pair : project.pairs) {
@@ -240,7 +270,7 @@ std::string_view ClauseOnVersions(ChangeVerdict verdict) {
   return "the profile changed";
 }
 
-std::vector<Finding> FindingsOnVersions(const std::vector<ProjectSummary>& projects) {
+std::vector<Finding> FindingsOnVersions(std::span<const ProjectSummary> projects) {
   constexpr size_t kMostChanges = 3;
   std::vector<Finding> findings;
   for (const ProjectSummary& project : projects) {
@@ -275,11 +305,12 @@ void AddWithinLimit(std::vector<Finding> more, std::vector<Finding>& findings) {
 
 }  // namespace
 
-std::vector<Finding> Conclusions(const std::vector<ProjectSummary>& projects) {
+std::vector<Finding> Conclusions(std::span<const ProjectSummary> projects) {
   if (projects.empty())
     return {{.text = "The store has no cell yet.",
              .advice = "`hotgrid run` or `hotgrid import` adds some."}};
   std::vector<Finding> findings;
+  AddHottest(projects, findings);
   AddFindingsOnCells(projects, findings);
   AddWithinLimit(FindingsOnVersions(projects), findings);
   AddWithinLimit(FindingsOnContrasts(projects), findings);

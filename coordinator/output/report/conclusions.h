@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "coordinator/output/report/document.h"
@@ -7,7 +8,8 @@
 
 namespace hotgrid::report {
 
-// The findings at the top of the report. They sum up the whole store, and each says what to do.
-std::vector<Finding> Conclusions(const std::vector<ProjectSummary>& projects);
+// The findings at the top of the report. They say what is hot, sum up the cells, and say what to
+// do.
+std::vector<Finding> Conclusions(std::span<const ProjectSummary> projects);
 
 }  // namespace hotgrid::report

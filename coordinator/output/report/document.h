@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -69,6 +70,9 @@ struct Listing {
     std::string note;
   };
   std::vector<std::vector<Line>> details = {};
+  // The chapters whose cells the figures come from, if not those of `links`. The warnings of those
+  // cells stand below it.
+  std::optional<std::vector<std::string>> sources = {};
 };
 
 struct Chart {
@@ -86,6 +90,8 @@ struct Chart {
   std::vector<std::string> links = {};
   // Its name in a Choice.
   std::string label = {};
+  // As for a Listing.
+  std::optional<std::vector<std::string>> sources = {};
 };
 
 // Shows one chart at a time.
@@ -101,7 +107,8 @@ struct View {
   std::string title;
   std::vector<Block> blocks = {};
 
-  // Ignores a table without rows. If the first column is "cell", each row links to its cell.
+  // Ignores a table without rows. If it starts with the column "cell", or with "project", "cell"
+  // and "other", each row links to its cell or pair.
   void AddTable(Table table);
 };
 
@@ -113,6 +120,8 @@ struct Chapter {
   // Links to the chapters above it.
   std::vector<Link> breadcrumbs = {};
   std::vector<View> views = {};
+  // Of a cell, as clauses. The page shows them wherever it shows a figure of that cell.
+  std::vector<std::string> warnings = {};
 };
 
 // The id of the chapter that the page opens with.
@@ -123,6 +132,9 @@ inline std::string CellChapterId(const std::string& cell) { return "cell/" + cel
 inline std::string PairChapterId(const std::string& first, const std::string& second) {
   return "pair/" + first + "/against/" + second;
 }
+
+// "Hot methods" gives "hot-methods".
+std::string FileStemOf(std::string_view title);
 
 // The links above the chapters of a project's cells and pairs.
 std::vector<Link> BreadcrumbsTo(const std::string& project);

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "common/text.h"
+#include "coordinator/output/tables/units.h"
+#include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 
 namespace hotgrid::report {
 namespace {
@@ -32,20 +35,6 @@ ViewWording WordingOf(StackView view) {
           "package does not include its subpackages."};
 }
 
-std::string_view WhatIsMeasured(Metric metric) {
-  switch (metric) {
-    case Metric::kCpu:
-      return "CPU time";
-    case Metric::kMemory:
-      return "Allocation";
-    case Metric::kLock:
-      return "Lock waits";
-    case Metric::kWall:
-      break;
-  }
-  return "Wall time";
-}
-
 std::string DescribeCode(CodeKind code) {
   switch (code) {
     case CodeKind::kProject:
@@ -62,20 +51,26 @@ std::string DescribeCode(CodeKind code) {
 
 Table FrameTable(const FlameGraph& graph, bool is_differential) {
   Table table{{{"depth"}, {"frame"}, {"code"}, {"start"}, {"weight"}, {"self"}}};
-  if (is_differential) table.columns.insert(table.columns.end(), {{"first"}, {"second"}});
+  if (is_differential)
+    table.columns.insert(table.columns.end(), {{"first"}, {"second"}, {"finding"}});
+  table.columns.push_back({"label"});
   for (const FlameGraph::Box& box : graph.boxes) {
     const analysis::FlameFrame& frame = box.frame;
-    table.rows.push_back({uint64_t{frame.depth}, frame.depth == 0 ? "all" : box.name,
-                          DescribeCode(box.code), frame.start, frame.weight, frame.self});
-    if (is_differential) table.rows.back().insert(table.rows.back().end(), {box.first, box.second});
+    const std::string name = frame.depth == 0 ? "all" : box.name;
+    std::vector<Value>& row = table.rows.emplace_back(
+        std::vector<Value>{uint64_t{frame.depth}, name, DescribeCode(box.code), frame.start,
+                           frame.weight, frame.self});
+    if (is_differential)
+      row.insert(row.end(), {box.first, box.second, WordFor(box.direction, "rose", "fell")});
+    row.emplace_back(ForReading(WithoutPackage(name)));
   }
   return table;
 }
 
 std::string DescribeWidths(const FlameGraph& graph) {
   std::string text = fmt::format(
-      "Widths are shares of all {} {} {}. Branches under 0.5% are folded into their parent.",
-      graph.total_weight, graph.unit,
+      "Widths are shares of all {} {}. Branches under 0.5% are folded into their parent.",
+      WeightInWords(static_cast<double>(graph.total_weight), graph.unit),
       graph.is_from_lists ? "in the lists, which may credit a method with what it calls"
                           : "that have a stack");
   if (graph.stackless_samples == 0) return text;
@@ -84,20 +79,24 @@ std::string DescribeWidths(const FlameGraph& graph) {
 }
 
 Chart DifferentialChart(std::string id, const DifferentialFlames& flames, const FlameGraph& graph) {
-  const std::string measure = flames.by_cost ? flames.unit + " in a run" : "share";
-  return {.id = std::move(id),
-          .kind = "differential",
-          .title = fmt::format("From {} to {}: what rose and fell", flames.first, flames.second),
-          .caption = fmt::format(
-              "{} Colour is the change of a frame's {}, with all below it, and is not tested for "
-              "noise{}. The frames are those of {}. {}",
-              WordingOf(graph.view).meaning, measure,
-              flames.by_cost ? "" : "; the profilers differ, so their weights cannot be compared",
-              graph.cell, DescribeWidths(graph)),
-          .data = FrameTable(graph, /*is_differential=*/true),
-          .x_title = graph.unit,
-          .y_title = measure,
-          .label = "Widths of " + graph.cell};
+  const std::string measure = flames.by_cost ? "weight in a run" : "share";
+  return {
+      .id = std::move(id),
+      .kind = "differential",
+      .title = fmt::format("From {} to {}: what rose and fell", flames.first, flames.second),
+      .caption = fmt::format(
+          "{} A label has the change of a frame's {}, with all below it{}. A frame has a colour "
+          "and an arrow only if it changed by more than {}. The frames are those of {}. {}",
+          WordingOf(graph.view).meaning, measure,
+          flames.by_cost ? "" : "; the profilers differ, so their weights cannot be compared",
+          flames.has_repeats
+              ? "noise"
+              : "sampling alone explains; a single repeat cannot show how much runs vary",
+          graph.cell, DescribeWidths(graph)),
+      .data = FrameTable(graph, /*is_differential=*/true),
+      .x_title = graph.unit,
+      .y_title = measure,
+      .label = "Widths of " + graph.cell};
 }
 
 }  // namespace
@@ -110,7 +109,8 @@ std::optional<Choice> FlameCharts(const std::vector<FlameGraph>& graphs) {
     choice.charts.push_back(
         {.id = fmt::format("flame-{}", view.id),
          .kind = "flame",
-         .title = fmt::format("{}: {}", WhatIsMeasured(graph.metric), Lowercase(view.label)),
+         .title = fmt::format("Flame graph of {}: {}", WhatIsMeasured(graph.metric),
+                              Lowercase(view.label)),
          .caption = fmt::format("{} {}", view.meaning, DescribeWidths(graph)),
          .data = FrameTable(graph, /*is_differential=*/false),
          .x_title = graph.unit,
@@ -123,10 +123,12 @@ std::optional<Choice> DifferentialFlameCharts(const std::optional<DifferentialFl
   if (!flames) return std::nullopt;
   Choice choice;
   if (flames->of_first) {
-    choice.charts.push_back(DifferentialChart("flame-first", *flames, *flames->of_first));
+    choice.charts.push_back(
+        DifferentialChart("differential-flame-of-first", *flames, *flames->of_first));
   }
   if (flames->of_second) {
-    choice.charts.push_back(DifferentialChart("flame-second", *flames, *flames->of_second));
+    choice.charts.push_back(
+        DifferentialChart("differential-flame-of-second", *flames, *flames->of_second));
   }
   return choice;
 }

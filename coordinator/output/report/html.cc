@@ -82,13 +82,18 @@ class Encoder {
     const TextTable shown = ForPeople(listing.table);
     json columns = Columns(listing.table);
     for (size_t i = 0; i < columns.size(); ++i) {
-      json& texts = columns[i]["texts"] = json::array();
+      json& texts = columns[i]["shown"] = json::array();
       for (size_t line = 1; line < shown.lines.size(); ++line) {
         texts.push_back(texts_.Add(shown.lines[line][i]));
       }
     }
-    return {{"type", "listing"},  {"title", shown.title},   {"notes", shown.notes},
-            {"columns", columns}, {"links", listing.links}, {"details", Each(listing.details)}};
+    return {{"type", "listing"},
+            {"title", shown.title},
+            {"notes", shown.notes},
+            {"columns", columns},
+            {"links", listing.links},
+            {"sources", listing.sources.value_or(listing.links)},
+            {"details", Each(listing.details)}};
   }
 
   json operator()(const Chart& chart) {
@@ -103,6 +108,7 @@ class Encoder {
             {"xTitle", chart.x_title},
             {"yTitle", chart.y_title},
             {"links", chart.links},
+            {"sources", chart.sources.value_or(chart.links)},
             {"columns", Columns(chart.data)}};
   }
 
@@ -137,9 +143,18 @@ class Encoder {
     json columns = json::array();
     for (size_t i = 0; i < table.columns.size(); ++i) {
       json values = json::array();
+      json order = json::array();
       bool has_numbers = false;
+      bool has_order = false;
       for (const std::vector<Value>& row : table.rows) {
         json& value = values.emplace_back();
+        order.emplace_back();
+        if (const auto* numeric = std::get_if<NumericText>(&row[i])) {
+          value = texts_.Add(numeric->text);
+          order.back() = numeric->order;
+          has_order = true;
+          continue;
+        }
         if (const auto* text = std::get_if<std::string>(&row[i])) {
           value = texts_.Add(*text);
           continue;
@@ -150,6 +165,7 @@ class Encoder {
       }
       columns.push_back(
           {{"name", table.columns[i].name}, {has_numbers ? "numbers" : "texts", values}});
+      if (has_order) columns.back()["order"] = std::move(order);
     }
     return columns;
   }
@@ -176,11 +192,13 @@ std::string Packed(const json& value) {
 
 void Html::Add(const Chapter& chapter) {
   ids_.push_back(chapter.id);
+  for (const std::string& warning : chapter.warnings) warnings_[chapter.id].push_back(warning);
   elements_ += Packed(Encoder()(chapter));
 }
 
 std::string Html::Finish() const {
-  return fmt::format("{}{}{}{}", kPageStart, Packed(ids_), elements_, kPageEnd);
+  return fmt::format("{}{}{}{}", kPageStart, Packed({{"ids", ids_}, {"warnings", warnings_}}),
+                     elements_, kPageEnd);
 }
 
 }  // namespace hotgrid::report

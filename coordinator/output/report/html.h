@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ class Html {
 
  private:
   std::vector<std::string> ids_;
+  // By the id of each chapter that has any.
+  std::map<std::string, std::vector<std::string>> warnings_;
   std::string elements_;
 };
 

@@ -6,7 +6,9 @@
 #include <span>
 
 #include "common/text.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 #include "coordinator/output/text/calls_text.h"
 
 namespace hotgrid::report {
@@ -47,7 +49,7 @@ Lines ExactTestLines(const std::vector<MethodTest>& tests, size_t rank) {
 Listing MethodListing(const CellDetails& details) {
   const analysis::Cell& cell = details.lists;
   Listing listing{{.columns = {{"rank"},
-                               {"method"},
+                               CodeColumn("method"),
                                {"share", Percent},
                                {"mean share", Percent},
                                {"95% interval"},
@@ -55,7 +57,7 @@ Listing MethodListing(const CellDetails& details) {
                                {"repeats"},
                                {"tests"},
                                {"calls"},
-                               {"weight per call", ThreeDigits},
+                               {"weight per call", WeightsIn(cell.unit)},
                                {"mostly from one test"}},
                    .title = "Hot methods"}};
   Table& table = listing.table;
@@ -82,21 +84,25 @@ Listing MethodListing(const CellDetails& details) {
          RangeOf(method.interval, Percent), method.tally.samples, method.appearances, tests,
          details.calls ? CountOf(calls.calls) : Value(),
          details.calls ? ValueOf(calls.weight_per_call) : Value(),
-         main ? Value(fmt::format("{} from {}", Percent(main->share), main->test)) : Value()});
+         main ? Value(NumericText{fmt::format("{} from {}", Percent(main->share), main->test),
+                                  main->share})
+              : Value()});
   }
   DropColumnsWhereAll(table,
                       [](const Value& value) { return holds_alternative<std::monostate>(value); });
 
   table.notes = {fmt::format(
-      "share: of the {} {} that went to a method{}. mean share: of each repeat's own, with its "
+      "share: of the {} that went to a method{}. mean share: of each repeat's own, with its "
       "interval. repeats: those that list it. tests: {}.",
-      details.total_weight, cell.unit, cell.inclusive ? ", which is each one on a stack" : "",
+      WeightInWords(static_cast<double>(details.total_weight), cell.unit),
+      cell.inclusive ? ", which is each one on a stack" : "",
       details.calls ? "those that call it or may depend on it, the cheapest first; for a method "
                       "without calls, those that were sampled in it"
                     : "those that were seen calling it, in any repeat")};
   if (details.calls) {
     table.notes.push_back(
-        fmt::format("calls: in one run of the workload. weight per call: in {}.", cell.unit));
+        fmt::format("calls: in one run of the workload. weight per call: the {} of one call.",
+                    WhatIsMeasured(cell.metric)));
   }
   std::ranges::copy(ExplainAssumptions(links), std::back_inserter(table.notes));
   return listing;

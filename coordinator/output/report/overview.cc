@@ -11,6 +11,7 @@
 #include "coordinator/output/tables/scoreboard.h"
 #include "coordinator/output/tables/statistics_tables.h"
 #include "coordinator/output/tables/values.h"
+#include "coordinator/output/text/answers.h"
 
 namespace hotgrid::report {
 namespace {
@@ -20,6 +21,7 @@ View ScoresView(const std::vector<ProjectSummary>& projects) {
   Table table = EmptyScoreTable();
   table.title = "Scores";
   std::map<analysis::Benchmark, Chart> charts;
+  std::vector<ScoreOfCell> all;
   for (const ProjectSummary& project : projects) {
     for (const CellSummary& summary : project.cells) {
       const StoredCell& cell = summary.cell;
@@ -27,6 +29,7 @@ View ScoresView(const std::vector<ProjectSummary>& projects) {
           summary.scores.empty() && IsUnprofiled(cell) ? summary.times : summary.scores;
       AddScoreRows(cell.name, scores, table);
       for (const ScoreSummary& score : scores) {
+        all.push_back({cell.name, score});
         Chart& chart = charts[score.benchmark];
         chart.data.rows.push_back({cell.name.Text(), score.mean,
                                    ValueOf(score.interval.Part(&Interval::low)),
@@ -37,8 +40,9 @@ View ScoresView(const std::vector<ProjectSummary>& projects) {
   }
 
   View view{"scores", "Scores"};
+  if (!all.empty()) view.blocks.emplace_back(Finding{.text = DescribeScores(all)});
   for (auto& [benchmark, chart] : charts) {
-    chart.id = fmt::format("score-{}", view.blocks.size() + 1);
+    chart.id = fmt::format("score-{}-{}", view.blocks.size(), FileStemOf(benchmark.name));
     chart.kind = "scores";
     chart.title = FullNameOf(benchmark);
     chart.caption = "The mean of the repeats, with its 95% interval.";
@@ -65,8 +69,11 @@ View CalibrationView(const std::vector<calibration::Accuracy>& cells) {
         {cell.profiler + "/" + cell.JdkAndJvm(), cell.project, accuracy.error});
     chart.links.push_back(CellChapterId(cell));
   }
+  std::vector<Table> tables = Scoreboard(cells);
+  for (const std::string& text : tables.front().lead)
+    view.blocks.emplace_back(Finding{.text = text});
   view.blocks.emplace_back(std::move(chart));
-  for (Table& table : Scoreboard(cells)) view.AddTable(std::move(table));
+  for (Table& table : tables) view.AddTable(std::move(table));
   return view;
 }
 
@@ -99,6 +106,9 @@ Chapter Overview(const StoreSummary& store, const TrialSummary& trial,
   }
 
   View tables{"tables", "Tables"};
+  if (!store.statistics.cells.empty()) {
+    tables.blocks.emplace_back(Finding{.text = DescribeStatistics(store.statistics)});
+  }
   for (Table& table : StatisticsTables(store.statistics, settings))
     tables.AddTable(std::move(table));
   Chapter chapter{.id = kFrontChapter,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "common/text.h"
 #include "coordinator/output/report/flame_charts.h"
@@ -10,13 +11,13 @@
 #include "coordinator/output/report/trial_blocks.h"
 #include "coordinator/output/tables/pair_tables.h"
 #include "coordinator/output/tables/score_tables.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
 #include "coordinator/output/text/comparison_text.h"
 
 namespace hotgrid::report {
 namespace {
 
-using analysis::MethodChange;
 using analysis::MethodSet;
 
 // What a chart calls the two cells: their names without a project that they share.
@@ -42,21 +43,36 @@ Chart MeanRankChart(const PairSummary& pair, const PairDetails& details, MethodS
           second_name};
 }
 
-Chart LargestChangesChart(const PairSummary& pair, const std::vector<MethodChange>& changes) {
+// It plots the same figures as the first rows of ChangeTable.
+Chart LargestChangesChart(const PairSummary& pair, const ListChanges& changes) {
   constexpr size_t kMethods = 12;
-  const auto [first, second] = ShortNames(pair);
-  Table table{{{"method"}, {"cell"}, {"share"}}};
-  for (size_t i = 0; i < std::min(kMethods, changes.size()); ++i) {
-    table.rows.push_back({changes[i].method, first, changes[i].share.before});
-    table.rows.push_back({changes[i].method, second, changes[i].share.after});
+  const auto shown = changes.by_significance | std::views::take(kMethods);
+  double largest = 0;
+  for (const TestedChange& change : shown) {
+    largest = std::max({largest, change.method.weight.before, change.method.weight.after});
   }
-  return {
-      "moved", "moved", "The methods that moved most",
-      "Each method's mean share in either cell. The table says which changes are more than noise.",
-      WithLabels(std::move(table))};
+  const auto [unit, size] =
+      changes.by_cost() ? UnitFor(largest, changes.first_unit) : ScaledUnit{"%", 0.01};
+  const auto [first, second] = ShortNames(pair);
+  Table table{{{"method"}, {"cell"}, {"value"}, {"unit"}, {"finding"}}};
+  for (const auto& [method, direction] : shown) {
+    const analysis::Shift& shift = changes.JudgedShift(method);
+    const std::string finding = WordFor(direction, "more than noise", "more than noise");
+    table.rows.push_back({method.method, first, shift.before / size, unit, finding});
+    table.rows.push_back({method.method, second, shift.after / size, unit, finding});
+  }
+  const std::string what = changes.by_cost() ? "weight in one run" : "share of the list";
+  return {"methods-that-moved",
+          "moved",
+          "The methods that moved most",
+          fmt::format("Each method's mean {}, in either cell. Pale marks and a dotted line mean "
+                      "that the change is within noise, or untested.",
+                      what),
+          WithLabels(std::move(table)),
+          fmt::format("{} ({})", what, unit)};
 }
 
-std::string_view DescribeRankings(RankingVerdict verdict) {
+std::string_view ClauseOnRankings(RankingVerdict verdict) {
   switch (verdict) {
     case RankingVerdict::kAgree:
       return "The cells rank their hot methods alike";
@@ -75,7 +91,7 @@ Finding FindingOnRankings(const PairSummary& summary, const PairDetails& details
                                   ? fmt::format("their median WRBO is {:.3f}", *summary.overlap)
                                   : "their overlap is undefined: " + summary.overlap.reason();
   return {ToneOf(summary.rankings),
-          fmt::format("{}; {}.", DescribeRankings(summary.rankings), overlap),
+          fmt::format("{}; {}.", ClauseOnRankings(summary.rankings), overlap),
           DescribeRankingTest(details.changes)};
 }
 
@@ -94,7 +110,7 @@ View ChangesView(const PairSummary& summary, const PairDetails& details) {
             {Finding{.text = AsSentence(DescribeChange(summary)),
                      .advice = DescribeTotalChange(changes)}}};
   if (changes.methods) {
-    view.blocks.emplace_back(LargestChangesChart(summary, *changes.methods));
+    view.blocks.emplace_back(LargestChangesChart(summary, changes));
     view.AddTable(
         LastColumnFirst(ChangeTable(changes, std::max(changes.changed_methods, kMinRows))));
   }
@@ -128,12 +144,17 @@ Chapter PairChapter(const PairSummary& summary, const PairDetails& details,
 
   std::vector<View> views = {std::move(agreement), ChangesView(summary, details)};
   if (std::optional<Choice> flames = DifferentialFlameCharts(details.flames)) {
-    views.push_back({"flame", "Differential flame graph", {std::move(*flames)}});
+    views.push_back({"flame",
+                     "Differential flame graph",
+                     {Finding{.text = AsSentence(DescribeChange(summary))}, std::move(*flames)}});
   }
   std::vector<std::string> caveats = DescribeCaveats(details.caveats);
   if (summary.is_imported) caveats.emplace_back(kCaveatOnImports);
   for (View& view : views) {
-    for (const std::string& caveat : caveats) view.blocks.emplace_back(Finding{.text = caveat});
+    // After the answer, and before the figures that they limit.
+    for (const std::string& caveat : caveats | std::views::reverse) {
+      view.blocks.emplace(view.blocks.begin() + 1, Finding{.text = caveat});
+    }
   }
 
   // For two versions of a project, what changed matters most, so it comes first.
@@ -143,7 +164,10 @@ Chapter PairChapter(const PairSummary& summary, const PairDetails& details,
                          ? FindingOnVersion(*judged)
                          : Finding{.text = DescribeTimeChange(details.scores).value_or("")};
     answer.links.clear();
-    if (!answer.text.empty()) views.front().blocks.emplace(views.front().blocks.begin(), answer);
+    for (View& view : views) {
+      if (!answer.text.empty() && view.id != "agreement")
+        view.blocks.emplace(view.blocks.begin(), answer);
+    }
   }
   const auto [first, second] = ShortNames(summary);
   return {PairChapterId(summary.first, summary.second), fmt::format("{} against {}", first, second),

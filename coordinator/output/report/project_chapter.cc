@@ -3,21 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "common/text.h"
 #include "coordinator/output/report/cell_tiles.h"
+#include "coordinator/output/report/conclusions.h"
 #include "coordinator/output/tables/values.h"
 
 namespace hotgrid::report {
 namespace {
 
-Chart AgreementChart(const ProjectSummary& project, const Statistics& statistics) {
+Chart AgreementChart(const Statistics& statistics) {
   using analysis::MethodSet;
-  std::set<std::string> chapters;
-  for (const PairSummary& pair : project.pairs)
-    chapters.insert(PairChapterId(pair.first, pair.second));
-
   Chart chart{"agreement",
               "agreement",
               "How far the cells agree",
@@ -36,8 +32,8 @@ Chart AgreementChart(const ProjectSummary& project, const Statistics& statistics
   for (const auto& [first, second, agreement] : statistics.pairs) {
     const std::string id = PairChapterId(first, second);
     const analysis::Figure& overlap = agreement.In(MethodSet::kUnion).wrbo.median;
-    add(first, second, overlap, chapters.contains(id) ? id : "");
-    add(second, first, overlap, chapters.contains(id) ? id : "");
+    add(first, second, overlap, id);
+    add(second, first, overlap, id);
   }
   return chart;
 }
@@ -91,8 +87,9 @@ void AddPairs(std::string title, const std::vector<PairSummary>& pairs, View& vi
   Listing listing{{.columns = {{"pair"}, {"WRBO"}, {"rankings"}},
                    .title = std::move(title),
                    .notes = {fmt::format(
-                       "alike: a median WRBO of {} or more. different: less, and by more than "
-                       "noise at p ≤ 0.05, not corrected for the number of pairs.",
+                       "different: the hot methods differ by more than noise, at a p of 0.05 or "
+                       "less that is not corrected for the number of pairs. alike: otherwise, if "
+                       "the hot methods agree or the median WRBO is {} or more.",
                        analysis::kStableOverlap)}}};
   for (const PairSummary& pair : pairs) {
     listing.table.rows.push_back({fmt::format("{} against {}", pair.first, pair.second),
@@ -105,7 +102,9 @@ void AddPairs(std::string title, const std::vector<PairSummary>& pairs, View& vi
 }  // namespace
 
 Chapter ProjectChapter(const ProjectSummary& project, const Statistics& statistics) {
-  View view{"agreement", "Agreement", {TilesOf(project.cells)}};
+  View view{"agreement", "Agreement"};
+  std::ranges::move(Conclusions({&project, 1}), std::back_inserter(view.blocks));
+  view.blocks.emplace_back(TilesOf(project.cells));
   if (project.pairs.size() < project.possible_pairs) {
     view.blocks.emplace_back(Finding{
         .text = fmt::format("Of the {} pairs of cells, {} are in the matrix and the tables, and {} "
@@ -113,7 +112,7 @@ Chapter ProjectChapter(const ProjectSummary& project, const Statistics& statisti
                             project.possible_pairs, statistics.pairs.size(), project.pairs.size()),
         .advice = "`hotgrid stats` has every pair, and `hotgrid compare` any one in full."});
   }
-  if (!statistics.pairs.empty()) view.blocks.emplace_back(AgreementChart(project, statistics));
+  if (!statistics.pairs.empty()) view.blocks.emplace_back(AgreementChart(statistics));
   const auto has_several_repeats = [](const CellStatistics& cell) {
     return cell.consistency.repeats > 1;
   };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/profile/codec.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/store/details.h"
 #include "coordinator/store/history.h"
 
@@ -56,10 +57,14 @@ View ProvenanceView(const Store& store, const StoredCell& cell) {
         .text = "This cell was imported, so its commit, its JDK build, its machine and that "
                 "machine's noise are unknown."});
   }
-  view.AddTable(TableOf(DroppedDetails(store, cell), "Samples that are in no list",
-                        {"In all repeats together."}));
-  view.AddTable(TableOf(OriginDetails(store, cell), "Whose work is outside the project",
-                        {"The samples that have no project frame, in all repeats together."}));
+  for (Table table :
+       {TableOf(DroppedDetails(store, cell), "Samples that are in no list",
+                {"In all repeats together."}),
+        TableOf(OriginDetails(store, cell), "Whose work is outside the project",
+                {"The samples that have no project frame, in all repeats together."})}) {
+    table.columns.back().show = WeightsIn(cell.unit);
+    view.AddTable(std::move(table));
+  }
   view.AddTable(TableOf(TestDetails(store, cell), "Tests that are left out or failed"));
   view.AddTable(TableOf(CollectionDetails(store, cell), "Garbage collections",
                         {"In all repeats together. Times are in seconds."}));

@@ -20,6 +20,8 @@ Chart IntervalChart(const TrialSummary& trial) {
               "Each version against its baseline",
               LegendOfRatios(trial.rule) + " The grey band is that margin.",
               {{{"version"}, {"verdict"}, {"ratio"}, {"low"}, {"high"}, {"margin"}}}};
+  // A trial has its own runs, so the cells that explain it have no bearing on its figures.
+  chart.sources.emplace();
   for (const JudgedVersion& version : trial.versions) {
     const analysis::Judgement& judgement = version.judgement;
     if (!judgement.whole || !judgement.whole->interval) continue;
@@ -66,9 +68,12 @@ std::vector<Block> TrialBlocks(const TrialSummary& trial) {
     blocks.emplace_back(Finding{.text = CountVerdicts(trial.versions)});
   if (Chart chart = IntervalChart(trial); !chart.data.rows.empty())
     blocks.emplace_back(std::move(chart));
-  if (trial.flames) blocks.emplace_back(*trial.flames);
+  if (std::optional<Choice> flames = trial.flames) {
+    for (Chart& chart : flames->charts) chart.sources = std::vector{trial.LeadingPair()};
+    blocks.emplace_back(std::move(*flames));
+  }
 
-  Listing listing{JudgementTable(trial.versions)};
+  Listing listing{.table = JudgementTable(trial.versions), .sources = std::vector<std::string>()};
   listing.table.title = "Verdicts on the versions";
   std::ranges::transform(trial.versions, std::back_inserter(listing.links), PairOf);
   blocks.emplace_back(std::move(listing));

@@ -59,7 +59,8 @@ std::string AdviceOn(const Consistency& cell) {
   if (cell.repeats < 2) return "raise \"repeats\": one says nothing about noise";
   if (!cell.verdict) return "check the workload: the repeats have next to no samples";
   if (*cell.verdict == Verdict::kShortOfSamples) return AdviceOnSamples(cell);
-  if (*cell.verdict == Verdict::kVariesBetweenRuns) return "pool more runs into each repeat";
+  if (*cell.verdict == Verdict::kVariesBetweenRuns)
+    return "raise \"forks\", to pool more runs into each repeat";
   if (cell.samples_per_repeat < analysis::kFewestSamplesToRank) {
     return fmt::format("take more samples: under {:.0f} a repeat can agree by chance",
                        analysis::kFewestSamplesToRank);

@@ -15,6 +15,15 @@ namespace hotgrid {
 using analysis::Consistency;
 using analysis::MethodSet;
 
+namespace {
+
+Value VerdictOn(const Consistency& cell) {
+  if (!cell.verdict) return NotDefined{cell.verdict.reason()};
+  return std::string(NameOf(*cell.verdict));
+}
+
+}  // namespace
+
 Table VerdictTable(const Consistencies& cells) {
   Table table{.columns = {{"cell"},
                           {"repeats"},
@@ -31,9 +40,7 @@ Table VerdictTable(const Consistencies& cells) {
     if (cell.verdict) verdicts.insert(*cell.verdict);
     if (caveat.empty()) caveat = CaveatOnDispersion(cell);
     table.rows.push_back({cell.cell, cell.repeats, cell.samples_per_repeat,
-                          ValueOf(cell.In(MethodSet::kUnion).wrbo.median),
-                          cell.verdict ? Value(std::string(NameOf(*cell.verdict)))
-                                       : NotDefined{cell.verdict.reason()},
+                          ValueOf(cell.In(MethodSet::kUnion).wrbo.median), VerdictOn(cell),
                           ValueOf(cell.bias.cpu_seen), YesOrNo(cell.bias.verdict), AdviceOn(cell)});
   }
   table.notes = {
@@ -48,6 +55,20 @@ Table VerdictTable(const Consistencies& cells) {
   }
   for (const analysis::Verdict verdict : verdicts) {
     table.notes.push_back(fmt::format("{}: {}", NameOf(verdict), MeaningOf(verdict)));
+  }
+  if (!caveat.empty()) table.notes.emplace_back(caveat);
+  return table;
+}
+
+Table BriefVerdictTable(const Consistencies& cells) {
+  Table table{.columns = {{"cell"}, {"WRBO", ThreeDecimals}, {"verdict"}, {"what to do"}},
+              .notes = {"WRBO: the median overlap of two repeats' rankings, from 0 to 1."}};
+  std::string_view caveat;
+  for (const Consistency& cell : cells) {
+    table.rows.push_back({cell.cell, ValueOf(cell.In(MethodSet::kUnion).wrbo.median),
+                          cell.bias.is_biased() ? "biased" : VerdictOn(cell), AdviceOn(cell)});
+    NoteSample("WRBO of " + cell.cell, cell.pairs(), table);
+    if (caveat.empty()) caveat = CaveatOnDispersion(cell);
   }
   if (!caveat.empty()) table.notes.emplace_back(caveat);
   return table;

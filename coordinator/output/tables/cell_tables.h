@@ -12,6 +12,8 @@ namespace hotgrid {
 using Consistencies = std::vector<analysis::Consistency>;
 
 Table VerdictTable(const Consistencies& cells);
+// Few enough columns and notes for one screen.
+Table BriefVerdictTable(const Consistencies& cells);
 Table PrecisionTable(const Consistencies& cells, double precision);
 Table AppearanceTable(const Consistencies& cells);
 Table WithinTable(const Consistencies& cells, double persistence);

@@ -1,5 +1,7 @@
 #include "coordinator/output/tables/markup.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -10,57 +12,40 @@ namespace {
 
 using Line = std::vector<std::string>;
 
-size_t Width(std::string_view utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-void PrintWrapped(std::string_view text, std::ostream& out) {
-  constexpr size_t kWidth = 100;
-  size_t column = 0;
-  for (const std::string_view word : Split(text, ' ')) {
-    if (column > 0) {
-      const bool fits = column + 1 + Width(word) <= kWidth;
-      out << (fits ? " " : "\n  ");
-      column = fits ? column + 1 : 2;
-    }
-    out << word;
-    column += Width(word);
-  }
-  out << '\n';
-}
-
 std::string JoinEscaped(Line line, std::string (*escape)(std::string_view),
                         std::string_view separator) {
   for (std::string& text : line) text = escape(text);
   return Join(line, separator);
 }
 
-}  // namespace
-
-void PrintAligned(const TextTable& table, std::ostream& out) {
-  for (const std::string& paragraph : table.lead) PrintWrapped(paragraph, out);
-  if (!table.lead.empty()) out << '\n';
-  if (!table.title.empty()) {
-    out << table.title << '\n' << std::string(Width(table.title), '-') << '\n';
+// In a paragraph, backticks enclose code.
+template <typename ShowCode>
+std::string Paragraph(std::string_view text, std::string (*escape)(std::string_view),
+                      const ShowCode& show_code) {
+  const std::vector<std::string_view> pieces = Split(text, '`');
+  if (pieces.size() % 2 == 0 || text.find("``") != std::string_view::npos) return escape(text);
+  std::string paragraph;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    paragraph += i % 2 == 0 ? escape(pieces[i]) : show_code(pieces[i]);
   }
-  std::vector<size_t> widths(table.is_numeric.size());
-  for (const Line& line : table.lines) {
-    for (size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], Width(line[i]));
-  }
-  for (const Line& line : table.lines) {
-    std::string text;
-    for (size_t i = 0; i < line.size(); ++i) {
-      const std::string padding(widths[i] - Width(line[i]), ' ');
-      text += (table.is_numeric[i] ? padding + line[i] : line[i] + padding) + "  ";
-    }
-    out << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
-  }
-  if (!table.notes.empty()) out << '\n';
-  for (const std::string& note : table.notes) PrintWrapped(note, out);
+  return paragraph;
 }
 
+std::string MarkdownParagraph(std::string_view text) {
+  return Paragraph(text, EscapeMarkdown,
+                   [](std::string_view code) { return fmt::format("`{}`", code); });
+}
+
+std::string LatexParagraph(std::string_view text) {
+  return Paragraph(text, EscapeLatex, [](std::string_view code) {
+    return fmt::format("\\texttt{{{}}}", EscapeLatex(code));
+  });
+}
+
+}  // namespace
+
 void PrintMarkdown(const TextTable& table, std::ostream& out) {
-  for (const std::string& paragraph : table.lead) out << EscapeMarkdown(paragraph) << "\n\n";
+  for (const std::string& paragraph : table.lead) out << MarkdownParagraph(paragraph) << "\n\n";
   if (!table.title.empty()) out << "## " << EscapeMarkdown(table.title) << "\n\n";
   for (const Line& line : table.lines) {
     out << "| " << JoinEscaped(line, EscapeMarkdown, " | ") << " |\n";
@@ -68,7 +53,7 @@ void PrintMarkdown(const TextTable& table, std::ostream& out) {
     for (const bool numeric : table.is_numeric) out << (numeric ? "|---:" : "|---");
     out << "|\n";
   }
-  for (const std::string& note : table.notes) out << '\n' << EscapeMarkdown(note) << '\n';
+  for (const std::string& note : table.notes) out << '\n' << MarkdownParagraph(note) << '\n';
 }
 
 void PrintLatex(const TextTable& table, std::ostream& out) {
@@ -79,7 +64,6 @@ void PrintLatex(const TextTable& table, std::ostream& out) {
 \def\fit{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}}
 \ifdefined\resizebox\else\def\fit{}\fi
 )tex";
-  for (const std::string& paragraph : table.lead) out << EscapeLatex(paragraph) << "\n\n";
   std::string alignment;
   for (const bool numeric : table.is_numeric) alignment += numeric ? 'r' : 'l';
   const auto print_row = [&](size_t row) {
@@ -99,7 +83,10 @@ void PrintLatex(const TextTable& table, std::ostream& out) {
     }
     out << "\\hline\n\\end{tabular}}\n";
     if (row == table.lines.size()) {
-      for (const std::string& note : table.notes) out << "\\par " << EscapeLatex(note) << '\n';
+      // Outside the float, the lead would become part of the paper's own text.
+      for (const std::vector<std::string>* texts : {&table.lead, &table.notes}) {
+        for (const std::string& text : *texts) out << "\\par " << LatexParagraph(text) << '\n';
+      }
     }
     out << "\\end{table}\n";
   } while (row < table.lines.size());

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// Prints a table of strings as plain text, Markdown or LaTeX.
+// Prints a table of strings as Markdown or LaTeX.
 
 namespace hotgrid {
 
@@ -19,9 +19,9 @@ struct TextTable {
   std::vector<std::vector<std::string>> lines = {};
   // For each column. Numbers are aligned to the right.
   std::vector<bool> is_numeric = {};
+  std::vector<bool> is_code = {};
 };
 
-void PrintAligned(const TextTable& table, std::ostream& out);
 void PrintMarkdown(const TextTable& table, std::ostream& out);
 // Prints floats that need no LaTeX package, each short enough for a page. If the document uses
 // graphicx, a wide table shrinks to fit.

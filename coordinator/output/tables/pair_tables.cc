@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "common/text.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
 
 namespace hotgrid {
@@ -32,40 +31,39 @@ std::string TestsNote(const std::string& cell,
 
 std::string Points(double change) { return fmt::format("{:+.1f}", 100 * change); }
 
-std::string Amount(double mean) {
-  return fmt::format("{:.{}f}", mean, std::abs(mean) < 100 ? 1 : 0);
-}
-
-std::string SignedAmount(double change) { return (change < 0 ? "" : "+") + Amount(change); }
-
-std::string BeforeAndAfter(const analysis::Shift& shift, std::string (*show)(double)) {
-  return fmt::format("{} to {}", show(shift.before), show(shift.after));
+NumericText BeforeAndAfter(const analysis::Shift& shift, const ShowNumber& first,
+                           const ShowNumber& second) {
+  return {fmt::format("{} to {}", first(shift.before), second(shift.after)), shift.before};
 }
 
 struct ChangeWording {
   const char* title;
   const char* up;
   const char* down;
-  std::string (*show)(double);
-  std::string (*show_change)(double);
+  ShowNumber show;
+  ShowNumber show_change;
   const char* legend;
 };
 
-constexpr ChangeWording kOfCosts = {
-    "Methods that rose or fell",
-    "rose",
-    "fell",
-    Amount,
-    SignedAmount,
-    "first, second: the method's own weight in one run of the workload, on average."};
-constexpr ChangeWording kOfShares = {
-    "Methods whose shares differ",
-    "larger share",
-    "smaller share",
-    Percent,
-    Points,
-    "first, second: the mean share in each cell, since their costs cannot be compared. change: in "
-    "points, so when one share shrinks, the others grow. weight: in one run of the workload."};
+ChangeWording WordingOf(const ListChanges& changes) {
+  if (!changes.by_cost()) {
+    return {"Methods whose shares differ",
+            "larger share",
+            "smaller share",
+            Percent,
+            Points,
+            "first, second: the mean share in each cell, since their costs cannot be compared. "
+            "change: in points, so when one share shrinks, the others grow. weight: in one run of "
+            "the workload."};
+  }
+  const ShowNumber show = WeightsIn(changes.first_unit);
+  return {"Methods that rose or fell",
+          "rose",
+          "fell",
+          show,
+          [show](double change) { return (change < 0 ? "" : "+") + show(change); },
+          "first, second: the method's own weight in one run of the workload, on average."};
+}
 
 }  // namespace
 
@@ -139,7 +137,7 @@ Table AgreementTable(const Agreement& pair, double persistence) {
 
 Table ChangeTable(const ListChanges& changes, size_t limit) {
   const bool by_cost = changes.by_cost();
-  const ChangeWording& words = by_cost ? kOfCosts : kOfShares;
+  const ChangeWording words = WordingOf(changes);
   Table table{.columns = {{"first", words.show},
                           {"second", words.show},
                           {"change", words.show_change},
@@ -147,7 +145,7 @@ Table ChangeTable(const ListChanges& changes, size_t limit) {
                           {"p", PValue},
                           {"finding"},
                           {by_cost ? "share" : "weight"},
-                          {"method"}},
+                          CodeColumn("method")},
               .title = words.title};
   for (const auto& [method, direction] : changes.by_significance) {
     if (table.rows.size() == limit) break;
@@ -157,7 +155,9 @@ Table ChangeTable(const ListChanges& changes, size_t limit) {
         {shift.before, shift.after, shift.change(),
          RangeOf(shift.test.Part(&analysis::WelchTest::interval), words.show_change),
          ValueOf(shift.corrected_p), finding,
-         by_cost ? BeforeAndAfter(method.share, Percent) : BeforeAndAfter(method.weight, Amount),
+         by_cost ? BeforeAndAfter(method.share, Percent, Percent)
+                 : BeforeAndAfter(method.weight, WeightsIn(changes.first_unit),
+                                  WeightsIn(changes.second_unit)),
          method.method});
   }
   const size_t untested = changes.untested_methods;
@@ -173,7 +173,7 @@ Table ChangeTable(const ListChanges& changes, size_t limit) {
 }
 
 Table CallChangeTable(const std::vector<CallChange>& changes, size_t limit) {
-  Table table{.columns = {{"first"}, {"second"}, {"method"}},
+  Table table{.columns = {{"first"}, {"second"}, CodeColumn("method")},
               .title = "Methods whose calls changed",
               .notes = {fmt::format("The calls of {} changed by 1% or more. They are exact, for "
                                     "one run of the workload.",

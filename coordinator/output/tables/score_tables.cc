@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/text.h"
@@ -14,9 +15,9 @@ std::string FourDigits(double number) {
   return std::abs(number) >= 1000 ? Whole(number) : fmt::format("{:#.4g}", number);
 }
 
-std::string MeanWithMargin(const ScoreSummary& score) {
-  if (!score.margin) return FourDigits(score.mean);
-  return fmt::format("{} ± {}", FourDigits(score.mean), FourDigits(*score.margin));
+NumericText MeanWithMargin(const ScoreSummary& score) {
+  return {FourDigits(score.mean) + (score.margin ? " ± " + FourDigits(*score.margin) : ""),
+          score.mean};
 }
 
 void AddScore(const std::string& name, const ScoreSummary& score, StatisticRows& rows) {
@@ -51,6 +52,19 @@ void AddScoreRows(const CellName& cell, const std::vector<ScoreSummary>& scores,
                           ValueOf(score.interval.Part(&analysis::Interval::high)),
                           score.reported_error ? Value(*score.reported_error) : Value(), unit});
   }
+}
+
+std::string DescribeScores(const std::vector<ScoreOfCell>& scores) {
+  const analysis::Benchmark& first = scores.at(0).score.benchmark;
+  std::vector<ScoreOfCell> same = scores;
+  std::erase_if(same, [&](const ScoreOfCell& one) { return one.score.benchmark != first; });
+  std::ranges::stable_sort(same, {}, [](const ScoreOfCell& one) { return one.score.mean; });
+  const auto in_words = [&](const ScoreOfCell& one) {
+    return fmt::format("{} {} in {}", MeanWithMargin(one.score).text, first.unit, one.cell);
+  };
+  if (same.size() == 1) return fmt::format("`{}` is {}.", first.name, in_words(same.front()));
+  return fmt::format("`{}` ranges from {} to {}. `hotgrid compare` tests the difference.",
+                     first.name, in_words(same.front()), in_words(same.back()));
 }
 
 Table ScoreChangeTable(const ScoreComparison& changes) {

@@ -19,4 +19,11 @@ void AddScoreChange(const ScoreComparison::Change& change, StatisticRows& rows);
 // For example "a.B.sort (thrpt, 2 threads, ops/s)".
 std::string FullNameOf(const analysis::Benchmark& benchmark);
 
+struct ScoreOfCell {
+  std::string cell;
+  ScoreSummary score;
+};
+// A sentence on the first of the benchmarks. There must be one.
+std::string DescribeScores(const std::vector<ScoreOfCell>& scores);
+
 }  // namespace hotgrid

@@ -24,7 +24,8 @@ std::vector<Value> SummaryRow(Metric metric, const calibration::RankedProfiler& 
           one.workloads,
           one.error,
           one.biased_workloads,
-          fmt::format("{} of {}", one.in_right_order, one.repeats),
+          NumericText{fmt::format("{} of {}", one.in_right_order, one.repeats),
+                      static_cast<double>(one.in_right_order) / static_cast<double>(one.repeats)},
           ValueOf(one.slowdown),
           ValueOf(one.extra_cpu_seconds)};
 }
@@ -111,6 +112,13 @@ std::vector<Table> Scoreboard(const std::vector<Accuracy>& cells) {
     const std::vector<ProfilerResults> all = GroupByProfiler(cells, metric);
     const std::vector<calibration::RankedProfiler> ranked = RankProfilers(all);
     for (const auto& one : ranked) summary.rows.push_back(SummaryRow(metric, one));
+    if (!ranked.empty() && summary.lead.empty()) {
+      summary.lead = {
+          fmt::format("For the metric {}, {} on JDK {} is nearest the truth: it gives {} of the "
+                      "profile to a wrong method.",
+                      NameOf(metric), ranked.front().profiler, ranked.front().jdk,
+                      Percent(ranked.front().error))};
+    }
     if (ranked.size() < all.size()) {
       summary.rows.push_back({std::string(NameOf(metric)), "(all)", Value(), uint64_t{0},
                               NotDefined{"the profilers have no workload in common"}});

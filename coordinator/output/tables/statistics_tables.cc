@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "common/text.h"
 #include "coordinator/output/tables/cell_tables.h"
@@ -96,6 +97,20 @@ std::vector<Table> StatisticsTables(const Statistics& statistics,
                                NoiseTable(statistics.cells)};
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return tables;
+}
+
+Table StatisticsInBrief(const Statistics& statistics) {
+  Consistencies cells;
+  for (const CellStatistics& cell : statistics.cells | std::views::take(kRowsForPeople)) {
+    cells.push_back(cell.consistency);
+  }
+  Table table = BriefVerdictTable(cells);
+  if (const size_t hidden = statistics.cells.size() - cells.size()) {
+    table.notes.push_back(
+        fmt::format("{} not shown; name a project to see its cells.", Count(hidden, "cell")));
+  }
+  table.notes.emplace_back("`hotgrid stats --all` has every table.");
+  return table;
 }
 
 Table StatisticsAsRows(const Statistics& statistics) {

@@ -14,6 +14,9 @@ namespace hotgrid {
 std::vector<Table> StatisticsTables(const Statistics& statistics,
                                     const analysis::Settings& settings);
 
+// The verdict on each of the first cells, with what to do about it.
+Table StatisticsInBrief(const Statistics& statistics);
+
 // For programs, in the form that statistic_rows.h describes.
 Table StatisticsAsRows(const Statistics& statistics);
 

@@ -1,13 +1,18 @@
 #include "coordinator/output/tables/table.h"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "common/csv.h"
 #include "common/text.h"
+#include "coordinator/output/tables/aligned.h"
 #include "coordinator/output/tables/markup.h"
+#include "coordinator/output/tables/words.h"
 
 namespace hotgrid {
 namespace {
@@ -23,6 +28,7 @@ void PrintCsv(const Table& table, std::ostream& out) {
   const Overloaded field{[](std::monostate) { return std::string(); },
                          [](const NotDefined&) { return std::string(); },
                          [](const std::string& text) { return CsvField(text); },
+                         [](const NumericText& value) { return CsvField(value.text); },
                          [](auto number) { return fmt::format("{}", number); }};
   std::vector<std::string> fields;
   for (const Column& column : table.columns) fields.push_back(CsvField(column.name));
@@ -39,6 +45,7 @@ void PrintJson(const Table& table, std::ostream& out) {
   const Overloaded to_json{[](std::monostate) { return Json(); },
                            [](const NotDefined&) { return Json(); },
                            [](const std::string& text) { return Json(ValidUtf8(text)); },
+                           [](const NumericText& value) { return Json(value.text); },
                            [](auto number) { return Json(number); }};
   std::string_view separator = "\n  ";
   out << '[';
@@ -50,6 +57,15 @@ void PrintJson(const Table& table, std::ostream& out) {
     out << std::exchange(separator, ",\n  ") << object.dump();
   }
   out << (table.rows.empty() ? "]\n" : "\n]\n");
+}
+
+// None unless `out` is a terminal that knows its size.
+std::optional<size_t> TerminalWidthOf(const std::ostream& out) {
+  winsize size{};
+  if (&out != &std::cout || ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) {
+    return std::nullopt;
+  }
+  return size.ws_col;
 }
 
 }  // namespace
@@ -78,17 +94,22 @@ TextTable ForPeople(const Table& table) {
     if (index == reasons.size()) reasons.push_back(value.reason);
     return fmt::format("n/a({})", index + 1);
   };
-  for (const Column& column : table.columns) text.lines[0].push_back(Printable(column.name));
+  for (const Column& column : table.columns) {
+    text.lines[0].push_back(Printable(column.name));
+    text.is_code.push_back(column.is_code);
+  }
   for (const std::vector<Value>& row : table.rows) {
     std::vector<std::string>& line = text.lines.emplace_back();
     for (size_t i = 0; i < table.columns.size(); ++i) {
-      const auto& show = table.columns[i].show;
-      line.push_back(
-          std::visit(Overloaded{[](std::monostate) { return std::string(); }, footnote,
-                                [](uint64_t number) { return std::to_string(number); },
-                                [&](double x) { return show ? show(x) : fmt::format("{:.3f}", x); },
-                                [](const std::string& words) { return Printable(words); }},
-                     row.at(i)));
+      const ShowNumber& show = table.columns[i].show;
+      const Overloaded to_text{
+          [](std::monostate) { return std::string(); },
+          footnote,
+          [&](uint64_t n) { return show ? show(static_cast<double>(n)) : std::to_string(n); },
+          [&](double x) { return show ? show(x) : fmt::format("{:.3f}", x); },
+          [&](const std::string& words) { return text.is_code[i] ? ForReading(words) : words; },
+          [](const NumericText& value) { return value.text; }};
+      line.push_back(Printable(std::visit(to_text, row.at(i))));
       if (holds_alternative<uint64_t>(row[i]) || holds_alternative<double>(row[i])) {
         text.is_numeric[i] = true;
       }
@@ -105,16 +126,22 @@ TextTable ForPeople(const Table& table) {
 void Print(const Table& table, Format format, std::ostream& out) {
   switch (format) {
     case Format::kTable:
-      return PrintAligned(ForPeople(table), out);
+      PrintAligned(ForPeople(table), TerminalWidthOf(out), out);
+      break;
     case Format::kCsv:
-      return PrintCsv(table, out);
+      PrintCsv(table, out);
+      break;
     case Format::kJson:
-      return PrintJson(table, out);
+      PrintJson(table, out);
+      break;
     case Format::kMarkdown:
-      return PrintMarkdown(ForPeople(table), out);
+      PrintMarkdown(ForPeople(table), out);
+      break;
     case Format::kLatex:
-      return PrintLatex(ForPeople(table), out);
+      PrintLatex(ForPeople(table), out);
   }
+  // So that what is logged next comes after it.
+  out.flush();
 }
 
 void PrintAll(const std::vector<Table>& tables, Format format, std::ostream& out) {

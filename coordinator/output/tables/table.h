@@ -22,14 +22,27 @@ struct NotDefined {
   std::string reason;
 };
 
+// A text of numbers, such as a range. Rows are sorted by `order`.
+struct NumericText {
+  std::string text;
+  double order = 0;
+};
+
 // std::monostate is a blank. It and NotDefined are empty in CSV, and null in JSON.
-using Value = std::variant<std::monostate, NotDefined, uint64_t, double, std::string>;
+using Value = std::variant<std::monostate, NotDefined, uint64_t, double, std::string, NumericText>;
+
+using ShowNumber = std::function<std::string(double)>;
 
 struct Column {
   std::string name;
-  // Formats a double for people. CSV and JSON always have full precision.
-  std::function<std::string(double)> show = {};
+  // Formats a number for people. CSV and JSON always have full precision.
+  ShowNumber show = {};
+  // It names methods or tests. People get them in Java's spelling, and a narrow terminal gets
+  // shorter packages.
+  bool is_code = false;
 };
+
+inline Column CodeColumn(std::string name) { return {.name = std::move(name), .is_code = true}; }
 
 struct Table {
   std::vector<Column> columns;
@@ -54,7 +67,7 @@ std::string CsvField(std::string_view text);
 struct TextTable;
 TextTable ForPeople(const Table& table);
 
-// JSON is a list with an object for each row.
+// JSON is a list with an object for each row. On a terminal, kTable fits its width.
 void Print(const Table& table, Format format, std::ostream& out);
 
 // Prints the tables one after the other. The format must be one for people.

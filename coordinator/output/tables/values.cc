@@ -15,15 +15,18 @@ Value CountOf(const analysis::Maybe<uint64_t>& count) {
   return count ? Value(*count) : NotDefined{count.reason()};
 }
 
-Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (*show)(double)) {
+Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, const ShowNumber& show) {
   if (!interval) return NotDefined{interval.reason()};
-  return fmt::format("{} to {}", show(interval->low), show(interval->high));
+  return NumericText{fmt::format("{} to {}", show(interval->low), show(interval->high)),
+                     interval->low};
 }
 
 Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats) {
   Value range = RangeOf(overlap.interval, TwoDecimals);
-  if (!overlap.interval || repeats >= analysis::kMinRepeatsForReliableInterval) return range;
-  return "approx. " + std::get<std::string>(range);
+  if (overlap.interval && repeats < analysis::kMinRepeatsForReliableInterval) {
+    std::get<NumericText>(range).text.insert(0, "approx. ");
+  }
+  return range;
 }
 
 std::string SampleNote(analysis::PairCount pairs) {
@@ -58,6 +61,14 @@ void DropColumnsWhereAll(Table& table, const std::function<bool(const Value&)>& 
     table.columns.erase(table.columns.begin() + static_cast<ptrdiff_t>(i));
     for (std::vector<Value>& row : table.rows) row.erase(row.begin() + static_cast<ptrdiff_t>(i));
   }
+}
+
+void DropEmptyColumns(Table& table) {
+  DropColumnsWhereAll(table, [](const Value& value) {
+    const auto* text = std::get_if<std::string>(&value);
+    return holds_alternative<NotDefined>(value) || holds_alternative<std::monostate>(value) ||
+           (text != nullptr && text->empty());
+  });
 }
 
 std::string Whole(double number) { return fmt::format("{:.0f}", number); }

@@ -20,7 +20,7 @@ Value ValueOf(const analysis::Figure& figure);
 Value CountOf(const analysis::Maybe<uint64_t>& count);
 
 // For people, for example "0.81 to 0.87".
-Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, std::string (*show)(double));
+Value RangeOf(const analysis::Maybe<analysis::Interval>& interval, const ShowNumber& show);
 
 // The interval of a median overlap. It starts with "approx." if there are few repeats.
 Value OverlapRange(const analysis::OverlapSummary& overlap, size_t repeats);
@@ -50,6 +50,9 @@ std::vector<Value> WithOverlaps(std::vector<Value> row, const Sets& sets, size_t
 // Removes each column in which `matches` is true of every value. A table without rows keeps its
 // columns.
 void DropColumnsWhereAll(Table& table, const std::function<bool(const Value&)>& matches);
+
+// Removes the columns in which every value is blank or undefined.
+void DropEmptyColumns(Table& table);
 
 // Formats for Column::show.
 std::string Whole(double number);

@@ -46,4 +46,24 @@ std::string ForReading(std::string_view label) {
   return text;
 }
 
+std::string WithoutPackage(const std::string& name) {
+  const size_t end = std::min(name.find_first_of("( <"), name.size());
+  for (size_t start = 0; start < end; start = std::min(name.find('.', start), end) + 1) {
+    if (std::isupper(static_cast<unsigned char>(name[start])) != 0) return name.substr(start);
+  }
+  return name;
+}
+
+std::string WithShortPackage(const std::string& name) {
+  const std::string rest = WithoutPackage(name);
+  const std::string package = name.substr(0, name.size() - rest.size());
+  std::string initials;
+  for (const std::string_view part : Split(package, '.')) {
+    if (part.empty()) continue;
+    // A byte of another alphabet is no whole character.
+    initials.append(part.substr(0, (part.front() & 0x80) == 0 ? 1 : part.size())).append(".");
+  }
+  return initials + rest;
+}
+
 }  // namespace hotgrid

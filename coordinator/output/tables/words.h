@@ -18,4 +18,9 @@ std::string ListInWords(std::vector<std::string> names, size_t most);
 // Stores and files keep Gin's spelling, which has no spaces.
 std::string ForReading(std::string_view label);
 
+// Of "java.util.Map.get(Object)", these give "Map.get(Object)" and "j.u.Map.get(Object)". A class
+// is taken to start with a capital.
+std::string WithoutPackage(const std::string& name);
+std::string WithShortPackage(const std::string& name);
+
 }  // namespace hotgrid

@@ -16,13 +16,9 @@ std::string DescribeFailures(const analysis::TestOutcomes& tests) {
     text += fmt::format("; of those, these passed without the profiler: {}",
                         AbbreviatedList(tests.failed_only_profiled));
   }
-  return text;
-}
-
-void LogProblems(const CellName& cell, const CellProblems& problems) {
-  for (const std::string& warning : DescribeProblems(problems)) {
-    spdlog::warn("{}: {}", cell, Printable(warning));
-  }
+  return text +
+         ". A test that fails may end early, and then its methods look colder than they are. Mend "
+         "such tests, or leave them out with `tests: {exclude: [...]}`";
 }
 
 }  // namespace
@@ -40,12 +36,15 @@ std::vector<std::string> DescribeProblems(const CellProblems& problems) {
                                                  : "`isolation: suite` loads each once"));
   }
   if (!problems.disturbed_repeats.empty()) {
-    warnings.push_back(DescribeDisturbance(problems.disturbed_repeats));
+    warnings.push_back(DescribeDisturbance(problems.disturbed_repeats) +
+                       ". Those repeats count, so times may be too long and intervals too wide. "
+                       "`--restart` in `hotgrid run` measures the cell again");
   }
   if (!problems.changed_conditions.empty()) {
-    warnings.push_back(
-        fmt::format("the machine's {} changed between its repeats; the view `noise` shows when",
-                    Join(problems.changed_conditions, " and ")));
+    warnings.push_back(fmt::format(
+        "the machine's {} changed between its repeats, so their times may not be comparable. The "
+        "view `noise` shows when, and `--restart` in `hotgrid run` measures the cell again",
+        Join(problems.changed_conditions, " and ")));
   }
   if (!problems.counting_failure.empty()) {
     warnings.push_back(fmt::format(
@@ -60,14 +59,18 @@ std::vector<std::string> AllWarnings(const Store& store, const StoredCell& cell)
   return DescribeProblems(ProblemsOf(store, cell));
 }
 
+void LogWarnings(const std::string& cell, const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) spdlog::warn("{}: {}", cell, Printable(warning));
+}
+
 void LogWarnings(const Store& store, const StoredCell& cell) {
-  LogProblems(cell.name, ProblemsOf(store, cell));
+  LogWarnings(cell.name, AllWarnings(store, cell));
 }
 
 void LogWarningsAfterRun(const Store& store, const StoredCell& cell) {
   CellProblems problems = ProblemsOf(store, cell);
   problems.stored_warnings.clear();
-  LogProblems(cell.name, problems);
+  LogWarnings(cell.name, DescribeProblems(problems));
 }
 
 }  // namespace hotgrid

@@ -13,7 +13,8 @@ namespace hotgrid {
 std::vector<std::string> DescribeProblems(const CellProblems& problems);
 std::vector<std::string> AllWarnings(const Store& store, const StoredCell& cell);
 
-// Logs AllWarnings, each after the cell's name.
+// These log each warning after the cell's name.
+void LogWarnings(const std::string& cell, const std::vector<std::string>& warnings);
 void LogWarnings(const Store& store, const StoredCell& cell);
 // The same without the stored warnings, which a run has already logged as they came.
 void LogWarningsAfterRun(const Store& store, const StoredCell& cell);

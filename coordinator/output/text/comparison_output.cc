@@ -79,7 +79,7 @@ std::vector<Table> ComparisonTables(const Comparison& comparison, double persist
     tables.push_back(ScoreChangeTable(comparison.scores));
   }
   if (const auto& lists = comparison.lists) {
-    lead.push_back(DescribeRankingTest(lists->changes));
+    lead.push_back(DescribeRankings(lists->changes));
     if (lists->changes.methods) {
       Table& changes = tables.emplace_back(ChangeTable(lists->changes, limit));
       changes.notes[0] += fmt::format(" The table has {}; --limit sets that.", changes.rows.size());
@@ -87,7 +87,8 @@ std::vector<Table> ComparisonTables(const Comparison& comparison, double persist
     if (!comparison.calls.empty()) tables.push_back(CallChangeTable(comparison.calls, limit));
     Table& cells = tables.emplace_back(VerdictTable(lists->cells));
     cells.notes.insert(cells.notes.begin(), DescribeTotalChange(lists->changes));
-    tables.push_back(AgreementTable(lists->agreement, persistence));
+    Table& agreement = tables.emplace_back(AgreementTable(lists->agreement, persistence));
+    agreement.notes.insert(agreement.notes.begin(), DescribeRankingTest(lists->changes));
   }
   lead.front().insert(
       0, fmt::format("From {} to {}: ", comparison.caveats.first, comparison.caveats.second));

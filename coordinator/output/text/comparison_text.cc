@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "coordinator/output/tables/pair_tables.h"
+#include "coordinator/output/tables/units.h"
 #include "coordinator/output/tables/values.h"
 #include "coordinator/output/tables/words.h"
 
@@ -49,36 +50,46 @@ std::string DescribeCost(const CostChange& cost) {
 
 }  // namespace
 
+std::string DescribeRankings(const ListChanges& changes) {
+  const std::string_view clause = ClauseOn(changes.ranking_result);
+  if (changes.rankings) return fmt::format("{}.", clause);
+  return fmt::format("{}: {}.", clause, changes.rankings.reason());
+}
+
 std::string DescribeRankingTest(const ListChanges& changes) {
   const auto& test = changes.rankings;
-  const std::string_view clause = ClauseOn(changes.ranking_result);
-  if (!test) return fmt::format("{}: {}.", clause, test.reason());
+  if (!test) return DescribeRankings(changes);
   return fmt::format(
       "{} (permutation test, p = {:.4f}). Thinned to {:.0f} samples each, repeats overlap by "
       "{:.3f} within a cell and by {:.3f} between the cells.{}",
-      clause, test->p, test->samples, test->within, test->between,
+      ClauseOn(changes.ranking_result), test->p, test->samples, test->within, test->between,
       test->pairs.is_sample() ? fmt::format(" This is {}.", SampleNote(test->pairs)) : "");
 }
 
 std::string DescribeTotalChange(const ListChanges& changes) {
   const analysis::Shift& total = changes.total;
   const std::string amounts =
-      fmt::format("A run's total weight is {:.0f} {} in the first and {:.0f} {} in the second",
-                  total.before, changes.first_unit, total.after, changes.second_unit);
+      fmt::format("In one run, the listed methods weigh {} in the first and {} in the second",
+                  WeightInWords(total.before, changes.first_unit),
+                  WeightInWords(total.after, changes.second_unit));
   if (!changes.by_cost()) {
     return fmt::format("{}. That does not compare cost: {}.", amounts, changes.why_costs_differ);
   }
   if (!total.test)
     return fmt::format("{}. Its test is undefined: {}.", amounts, total.test.reason());
-  return fmt::format("{} (95% interval of the change: {:+.0f} to {:+.0f}).", amounts,
-                     total.test->interval.low, total.test->interval.high);
+  const auto change = [&](double amount) {
+    return (amount < 0 ? "" : "+") + WeightsIn(changes.first_unit)(amount);
+  };
+  return fmt::format("{} (95% interval of the change: {} to {}).", amounts,
+                     change(total.test->interval.low), change(total.test->interval.high));
 }
 
 std::vector<std::string> DescribeCaveats(const Caveats& caveats) {
   std::vector<std::string> sentences;
   if (!caveats.test_difference.empty()) {
     sentences.push_back(
-        fmt::format("The cells do not do the same work, so nothing is said of cost: {}.",
+        fmt::format("The cells do not do the same work, so nothing is said of cost: {}. Leave "
+                    "those tests out of both with `tests: {{exclude: [...]}}`.",
                     caveats.test_difference));
   }
   NameTests("Failing", &analysis::TestOutcomes::failed, caveats, sentences);
@@ -94,7 +105,9 @@ std::vector<std::string> DescribeCaveats(const Caveats& caveats) {
         caveats.drift));
   }
   if (caveats.only_one_is_inclusive) {
-    sentences.emplace_back("Only one cell has inclusive credit, so the shares differ by that.");
+    sentences.emplace_back(
+        "Only one cell has inclusive credit, so the shares differ by that. Give both the same "
+        "`attribute`.");
   }
   return sentences;
 }
@@ -148,7 +161,7 @@ std::string DescribeChange(const PairSummary& pair) {
   }
   std::vector<std::string> clauses;
   if (pair.total_change)
-    clauses.push_back("the weight of a run " + DescribeCost(*pair.total_change));
+    clauses.push_back("the weight of all listed methods " + DescribeCost(*pair.total_change));
   if (pair.largest_change) clauses.push_back(DescribeMethodChange(*pair.largest_change));
   return Join(clauses, ", and ");
 }

@@ -10,6 +10,8 @@
 
 namespace hotgrid {
 
+// Whether the rankings differ. The second adds the figures of the test.
+std::string DescribeRankings(const ListChanges& changes);
 std::string DescribeRankingTest(const ListChanges& changes);
 std::string DescribeTotalChange(const ListChanges& changes);
 std::vector<std::string> DescribeCaveats(const Caveats& caveats);
@@ -20,7 +22,7 @@ std::optional<std::string> DescribeTimeChange(const ScoreComparison& scores);
 // A clause on one method.
 std::string DescribeMethodChange(const PairSummary::MethodChange& change);
 
-// A clause, for example "the weight of a run fell by 40.0%".
+// A clause, for example "the weight of all listed methods fell by 40.0%".
 std::string DescribeChange(const PairSummary& pair);
 
 }  // namespace hotgrid

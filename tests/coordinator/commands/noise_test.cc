@@ -41,7 +41,8 @@ TEST_F(NoisyCell, StatusAndStatsFlagItsDisturbedRepeats) {
   EXPECT_THAT(Hotgrid({"status"}).errors, HasSubstr("steal time disturbed repeat 2"));
   EXPECT_THAT(Hotgrid({"status"}).errors, HasSubstr("turbo changed between its repeats"));
   EXPECT_EQ(ValueWhere(Csv({"stats"}), {{"statistic", "disturbed_repeats"}}), "2");
-  EXPECT_THAT(Output({"stats"}), HasSubstr("other processes and throttling disturbed repeat 3"));
+  EXPECT_THAT(Output({"stats", "--all"}),
+              HasSubstr("other processes and throttling disturbed repeat 3"));
 }
 
 }  // namespace

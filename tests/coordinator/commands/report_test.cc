@@ -15,8 +15,10 @@ TEST_F(Reporting, ComparesVersionsByOneRunWhateverTheirForks) {
   AddMeasuredCell("new/jfr/17/cpu", std::vector(3, testing::SmallProfile()),
                   {.forks = 5, .baseline = "old"});
   Output({"report", "--figures", "paper"});
-  EXPECT_THAT(ReadFile(Path("paper/pair/old/jfr/17/cpu/against/new/jfr/17/cpu/flame-first.csv")),
-              HasSubstr("weight,self,first,second\n0,all,,0,15,0,7.5,3\n"));
+  EXPECT_THAT(
+      ReadFile(
+          Path("paper/pair/old/jfr/17/cpu/against/new/jfr/17/cpu/differential-flame-of-first.csv")),
+      HasSubstr("weight,self,first,second,finding,label\n0,all,,0,15,0,7.5,3,"));
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "common/csv.h"
+#include "common/text.h"
 #include "tests/coordinator/commands/workspace.h"
 #include "tests/support/events.h"
 
@@ -93,9 +96,22 @@ TEST_F(Stats, PairsStayWithinAProject) {
   std::set<std::string> others;
   for (const CsvRow& row : Csv({"stats"})) others.insert(row.at("other"));
   EXPECT_THAT(others, ::testing::ElementsAre("", "a/jfr/8/memory"));
-  EXPECT_THAT(Output({"stats"}), HasSubstr("CPU against memory"));
+  EXPECT_THAT(Output({"stats", "--all"}), HasSubstr("CPU against memory"));
   EXPECT_THAT(Output({"stats", "b"}), AllOf(HasSubstr("b/jfr/8/cpu"), Not(HasSubstr("a/jfr"))));
   EXPECT_THAT(Refusal({"stats", "shop"}), HasSubstr("no project \"shop\""));
+}
+
+TEST_F(Stats, IsAScreenfulThatStartsWithTheAnswer) {
+  for (int jdk = 1; jdk <= 23; ++jdk)
+    WriteGinFolder(fmt::format("aJFR{}CPU", jdk), {{90, 20}, {80, 30}});
+  Output({"import", "."});
+  const std::string brief = Output({"stats"});
+  EXPECT_THAT(
+      brief,
+      AllOf(StartsWith("All 23 cells are stable but not known to be true. In 253 of 253 pairs"),
+            HasSubstr("3 cells not shown")));
+  EXPECT_LE(Lines(brief).size(), 30);
+  EXPECT_THAT(Output({"stats", "--precision", "0.002"}), HasSubstr("for a margin of 0.2%"));
 }
 
 TEST_F(Stats, AnIntervalStandsBesideItsFigure) {
@@ -124,7 +140,7 @@ TEST_F(Stats, WhatAMemoryCellCannotTellIsSaidWhereverItShows) {
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/8/memory", "--format", "markdown"}),
               AllOf(HasSubstr("may be bytes"),
                     HasSubstr("does not compare cost: the cells' weights are in different units"),
-                    HasSubstr("4 samples in the first and 4 counts in the second")));
+                    HasSubstr("3.50 samples in the first and 3.50 counts in the second")));
 }
 
 TEST_F(Stats, NamesStayTextInEveryFormat) {
@@ -145,7 +161,7 @@ TEST_F(Stats, ShowsClassLoadingAndWarnsWhereItDominates) {
   AddMeasuredCell("a/jfr/8/cpu", {profile, profile});
   EXPECT_DOUBLE_EQ(std::stod(ValueWhere(Csv({"stats"}), {{"statistic", "class_loading_share"}})),
                    4.0 / 7);
-  const Captured stats = Hotgrid({"stats"});
+  const Captured stats = Hotgrid({"stats", "--all"});
   EXPECT_THAT(stats.output, HasSubstr("57.1%"));
   EXPECT_THAT(stats.errors, HasSubstr("57.1% of its profile is class loading"));
   EXPECT_THAT(Hotgrid({"top", "a/jfr/8/cpu"}).errors,

@@ -53,19 +53,37 @@ TEST_F(Top, BoundsTheSpeedUpByTheShareOfAllStacks) {
   EXPECT_NEAR(std::stod(first.at("samples_error")), 2.449490, 1e-6);
 }
 
+TEST_F(Top, StartsWithWhatIsHotAndShowsPeopleJavasSpelling) {
+  Profile profile = testing::SmallProfile();
+  profile.unit = "nanoseconds";
+  profile.methods[1].label = "shop.B.b(Map<K,?extendsV>)";
+  for (Stack& stack : profile.stacks) stack.tally.weight *= 1'500'000;
+  AddMeasuredCell("a/jfr/8/cpu", {profile, profile});
+  EXPECT_THAT(
+      Output({"top", "--format", "markdown"}),
+      ::testing::AllOf(
+          ::testing::StartsWith(
+              "`B.b(Map<K, ? extends V>)` is the hottest method, with 85.7% of the CPU time"),
+          HasSubstr("| 12 | 18 ms | 85.7% |")));
+  const CsvRow hottest = Csv({"top"}).at(0);
+  EXPECT_EQ(hottest.at("method"), "shop.B.b(Map<K,?extendsV>)");
+  EXPECT_EQ(hottest.at("weight"), "18000000");
+  EXPECT_THAT(Output({"top", "--method", "b(Map<K, ? extends V>)"}), HasSubstr("takes 18 ms"));
+}
+
 TEST_F(Top, SaysWhatEachShareIsAFractionOf) {
   Profile profile = testing::SmallProfile();
   profile.unit = "bytes";
   for (Stack& stack : profile.stacks) stack.tally.weight *= 100;
   AddMeasuredCell("a/jfr/8/memory", {profile});
   const auto legend =
-      ::testing::AllOf(HasSubstr("share: of the 700 bytes that went to a method"),
-                       HasSubstr("inclusive: of all 1500 bytes of the program's threads"),
+      ::testing::AllOf(HasSubstr("share: of the 700 B that went to a method"),
+                       HasSubstr("inclusive: of all 1.46 KiB of the program's threads"),
                        HasSubstr("it can be below share"));
   EXPECT_THAT(Output({"top", "a/jfr/8/memory", "--format", "markdown"}), legend);
   EXPECT_THAT(Hotgrid({"top", "a/jfr/8/memory", "--format", "csv"}).errors, legend);
   EXPECT_THAT(Output({"top", "a/jfr/8/memory", "--method", "b"}),
-              HasSubstr("600 bytes with this method on the stack, which are 40.0% of all 1500"));
+              HasSubstr("takes 600 B, which is 40.0% of all 1.46 KiB"));
 }
 
 TEST_F(Top, CountsThatMayBeBytesHaveNoSamplingError) {

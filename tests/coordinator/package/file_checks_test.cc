@@ -53,6 +53,16 @@ TEST_F(PackedFiles, OfCredentialsAreRefusedAndTheirExamplesAreNot) {
   }
 }
 
+TEST_F(PackedFiles, OfCredentialsAreSearchedHoweverTheyAreSaved) {
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : std::string("A=1\r\nPASSWORD=hunter22\r\n")) utf16 += {c, '\0'};
+  for (const std::string& text :
+       {utf16, "#" + std::string(70'000, '-') + "\nPASSWORD=hunter22\n"}) {
+    Write(".env", text);
+    EXPECT_THAT(testing::ErrorOf([&] { Check(); }), ::testing::HasSubstr(".env:2"));
+  }
+}
+
 TEST_F(PackedFiles, ThatOnlySpeakOfSecretsPass) {
   Write("Pem.java", "String start = \"-----BEGIN PRIVATE KEY-----\", password = \"test\";");
   Write("README", "abcde f is thorough");

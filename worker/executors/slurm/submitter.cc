@@ -47,6 +47,8 @@ class Submitter {
       for (auto state = PollController(); state && !state->IsOver(); state = PollController()) {
         SleepBeforePoll();
       }
+      // The allocation may have finished more repeats before it was cancelled.
+      if (!TryToRelay()) return ended;
     }
     std::error_code ignored;
     fs::remove_all(mailbox_.folder(), ignored);
@@ -176,6 +178,17 @@ class Submitter {
         spdlog::warn("{}; trying again", Explain(error));
         SleepBeforePoll();
       }
+    }
+  }
+
+  bool TryToRelay() {
+    try {
+      RelayPostedEvents();
+      return true;
+    } catch (const std::runtime_error& error) {
+      spdlog::warn("{}; {} is kept, since it may hold results", Explain(error),
+                   mailbox_.folder().native());
+      return false;
     }
   }
 

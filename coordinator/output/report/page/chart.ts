@@ -3,7 +3,7 @@
 import { Handler } from "vega-tooltip";
 
 import theme from "../charts/theme.vl.json";
-import { type Chapter, type Chart, type Row, type Spec, recordsOf } from "./document";
+import { type Chapter, type Chart, type Row, type Spec, hasChapter, recordsOf } from "./document";
 import { button, element, prose } from "./dom";
 import { drawFlame } from "./flame";
 import { addressOf, remember, setting } from "./route";
@@ -12,6 +12,8 @@ import { svgOf, viewOf } from "./vega";
 
 /** Of a small multiple in charts/, with the gap after it. */
 const FACET_WIDTH = 205;
+/** If the labels leave a plot less room, the figure scrolls. */
+const NARROWEST_PLOT = 160;
 
 /** Its drawing waits until it is in the page, and knows its width. */
 export interface Figure {
@@ -38,29 +40,31 @@ async function drawVega(chapter: Chapter, chart: Chart, canvas: HTMLElement): Pr
   }
   const spec = specOf(chapter, chart, values);
   const room = canvas.clientWidth;
-  const size = spec.columns
-    ? { columns: Math.max(1, Math.floor((room - 40) / FACET_WIDTH)) }
-    : typeof spec.width === "number" && {
-        width: room,
-        autosize: { type: "fit-x", contains: "padding" },
-      };
-  const config = { ...theme, axisY: { ...theme.axisY, labelLimit: Math.min(360, 0.42 * room) } };
-  const view = viewOf({ ...spec, ...size, config, background: null }, canvas);
+  const size = spec.columns && { columns: Math.max(1, Math.floor((room - 40) / FACET_WIDTH)) };
+  const view = viewOf({ ...spec, ...size, background: null }, canvas);
   view.tooltip(new Handler({ theme: "dark" }).call);
   view.addEventListener("click", (_, item) => {
     const link = (item?.datum as Row | undefined)?.link;
-    if (link) location.hash = addressOf(String(link));
+    if (link && hasChapter(String(link))) location.hash = addressOf(String(link));
   });
   canvas.addEventListener("dispose", () => view.finalize(), { once: true });
   await view.runAsync();
+  if (typeof spec.width !== "number") return;
+  // The labels take the room that they need, and the plot gets the rest.
+  const spare = room - (canvas.querySelector("svg")?.width.baseVal.value ?? room);
+  await view.width(Math.max(NARROWEST_PLOT, Math.floor(spec.width + spare))).runAsync();
 }
 
 export function figureOf(chapter: Chapter, chart: Chart): Figure {
-  const canvas = element("div", { className: chart.links.length ? "canvas linked" : "canvas" });
+  const className = chart.links.length ? "canvas linked" : "canvas";
+  const canvas = element("div", { className, tabIndex: 0, role: "group", ariaLabel: chart.title });
+  const name = chart.title.toLowerCase().includes(chart.label.toLowerCase())
+    ? chart.title
+    : `${chart.title} ${chart.label}`;
   const saveSvg = async (): Promise<void> => {
     const spec = specOf(chapter, chart, recordsOf(chapter, chart.columns));
     const svg = await svgOf({ ...spec, title: chart.title, description: chart.caption });
-    save(chapter, `${chart.id}.svg`, "image/svg+xml", svg);
+    save(chapter, `${name}.svg`, "image/svg+xml", svg);
   };
   const node = element(
     "figure",
@@ -71,7 +75,7 @@ export function figureOf(chapter: Chapter, chart: Chart): Figure {
       element("h3", {}, chart.title),
       button("SVG", () => void saveSvg()),
       button("CSV", () => {
-        saveCsv(chapter, chart.id, chart.columns);
+        saveCsv(chapter, name, chart.columns);
       }),
     ),
     canvas,

@@ -7,12 +7,16 @@ export interface Link {
   chapter: string;
 }
 
-/** A listing's column always has `texts`, as people see them. A chart's has one or the other. */
+/** It has either `numbers` or `texts`, as files have them. */
 export interface Column {
   name: string;
   numbers?: (number | null)[];
   /** Into the chapter's texts. */
   texts?: (number | null)[];
+  /** Of a listing: what people see, in the chapter's texts too. */
+  shown?: number[];
+  /** What to sort by, if the texts are of numbers. */
+  order?: (number | null)[];
 }
 
 export interface Finding {
@@ -34,6 +38,7 @@ export interface Listing {
   notes: string[];
   columns: Column[];
   links: string[];
+  sources: string[];
   details: { texts: number[]; notes: number[] }[];
 }
 
@@ -47,6 +52,7 @@ export interface Chart {
   xTitle: string;
   yTitle: string;
   links: string[];
+  sources: string[];
   columns: Column[];
 }
 
@@ -108,8 +114,36 @@ async function unpack(index: number): Promise<unknown> {
   ).json();
 }
 
-/** The first element lists the ids of the chapters in those after it. */
+/** The first element. The others are the chapters, in the order of `ids`. */
+interface Contents {
+  ids: string[];
+  warnings: Record<string, string[]>;
+}
+
+const places = new Map<string, number>();
+let warnings = new Map<string, string[]>();
+
 export async function readChapter(id: string): Promise<Chapter | undefined> {
-  const index = ((await unpack(0)) as string[]).indexOf(id);
-  return index < 0 ? undefined : ((await unpack(index + 1)) as Chapter);
+  if (places.size === 0) {
+    const contents = (await unpack(0)) as Contents;
+    for (const [i, known] of contents.ids.entries()) places.set(known, i + 1);
+    warnings = new Map(Object.entries(contents.warnings));
+  }
+  const place = places.get(id);
+  return place === undefined ? undefined : ((await unpack(place)) as Chapter);
+}
+
+/** This and the next must come after a `readChapter`. */
+export function hasChapter(id: string): boolean {
+  return places.has(id);
+}
+
+/** Those of the cells that these chapters are about. */
+export function warningsOn(chapters: string[]): { cell: string; text: string }[] {
+  const cells = chapters.flatMap(
+    (id) => (/^pair\/(.*)\/against\/(.*)$/s.exec(id) ?? /^cell\/(.*)$/s.exec(id))?.slice(1) ?? [],
+  );
+  return [...new Set(cells)].flatMap((cell) =>
+    (warnings.get(`cell/${cell}`) ?? []).map((text) => ({ cell, text })),
+  );
 }

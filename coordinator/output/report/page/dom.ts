@@ -1,7 +1,7 @@
 // Elements are built here, from nodes and plain text. Nothing in the page parses HTML.
 
-import type { Link } from "./document";
-import { addressOf } from "./route";
+import { type Link, hasChapter } from "./document";
+import { addressOf, currentChapter } from "./route";
 
 type Child = Node | string | false | undefined;
 
@@ -35,9 +35,20 @@ export function searchBox(
   return box;
 }
 
+/** Each name of another cell becomes a link to its page. */
+export function withLinks(text: string): (Node | string)[] {
+  return text.split(/((?:[^\s/(]+\/){3,4}[^\s/]*[^\s/.,:;)])/).map((part, i) => {
+    const chapter = `cell/${part}`;
+    const isCell = i % 2 === 1 && hasChapter(chapter) && chapter !== currentChapter();
+    return isCell ? anchor({ text: part, chapter }) : part;
+  });
+}
+
 /** Backticks enclose code. */
 export function prose(text: string): Child[] {
-  return text.split(/`([^`]*)`/).map((part, i) => (i % 2 ? element("code", {}, part) : part));
+  return text
+    .split(/`([^`]*)`/)
+    .flatMap((part, i) => (i % 2 ? element("code", {}, part) : withLinks(part)));
 }
 
 /** Splits "java.util.Map.get(Object)" into "java.util." and the rest. */

@@ -8,7 +8,7 @@ import * as vega from "vega";
 
 import { svgOf } from "./vega";
 
-// Vega cannot measure text here, and its own guess of 0.8 em a letter would cut most labels short.
+// Vega cannot measure text here, and its own guess of 0.8 em a letter would leave too much room for labels.
 // These are about Helvetica's widths.
 const { textMetrics } = vega as unknown as { textMetrics: { width: unknown } };
 textMetrics.width = ({ fontSize = 11 }: { fontSize?: number }, text: unknown): number => {

@@ -6,47 +6,38 @@ import { select } from "d3-selection";
 
 import { type Chapter, type Chart, recordsOf } from "./document";
 import { button, element, searchBox, splitPackage } from "./dom";
+import { listenToKeys } from "./flame_keys";
 import { type Frame, matches, search, treeOf } from "./frames";
 import { remember, setting } from "./route";
+import { percent, weightInWords } from "./units";
 
 /** As in analysis/flame.h, but of the frame that is zoomed to. */
 const LEAST_DRAWN_SHARE = 0.005;
 
 const MATCHED = "#d17fca";
 const NEUTRAL = "#e4e4e4";
-const FELL = "#5aa5de";
-const ROSE = "#f08a3c";
+/** Both sets of colours differ in lightness, so they read in grey too. */
+const FINDINGS = new Map([
+  ["rose", "#e8772e"],
+  ["fell", "#8fc3ea"],
+  ["within noise", "#efefef"],
+]);
 const CODES = new Map([
   ["the project", "#f2a33a"],
   ["other Java code", "#b3d7f2"],
   ["native code", "#4c9f82"],
 ]);
 
-function percent(fraction: number): string {
-  return `${(100 * fraction).toFixed(1)}%`;
-}
-
-function amount(value: number): string {
-  return value.toLocaleString(
-    "en",
-    value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
-  );
-}
-
 function colourOf({ change, code }: Frame): string {
-  if (!change) return CODES.get(code) ?? NEUTRAL;
-  const { first, second } = change;
-  const part = Math.abs(second - first) / Math.max(first, second);
-  return `color-mix(in srgb, ${second > first ? ROSE : FELL} ${percent(part)}, ${NEUTRAL})`;
+  return (change ? FINDINGS.get(change.finding) : CODES.get(code)) ?? NEUTRAL;
 }
 
 /** Says in signs what the colour says, for those who do not see it. */
-function trendOf({ first, second }: NonNullable<Frame["change"]>): string {
-  if (first === 0) return "▲ new";
-  if (second === 0) return "▼ gone";
+function trendOf({ first, second, finding }: NonNullable<Frame["change"]>): string {
   const part = Math.max(-99, Math.round((100 * (second - first)) / first));
-  if (part === 0) return "=";
-  return part > 0 ? `▲ ${part}%` : `▼ ${-part}%`;
+  const size = first === 0 ? "new" : second === 0 ? "gone" : `${Math.abs(part)}%`;
+  if (finding === "within noise") return "≈";
+  return `${finding === "rose" ? "▲" : "▼"} ${size}`;
 }
 
 function legendOf(colours: Iterable<[string, string]>): HTMLElement {
@@ -62,26 +53,24 @@ export function drawFlame(chapter: Chapter, chart: Chart, canvas: HTMLElement): 
   const rows = recordsOf(chapter, chart.columns);
   const root = treeOf(rows);
   const share = (weight: number): string => percent(weight / root.value);
-  const describe = (frame: Frame): string => {
-    const size = `${share(frame.value)}, ${frame.value.toLocaleString("en")} ${chart.xTitle}`;
-    if (!frame.change) return `${frame.fullName}: ${size}; ${share(frame.self)} ends here`;
-    const [first, second] = [frame.change.first, frame.change.second].map(
-      chart.yTitle === "share" ? percent : amount,
-    );
-    return `${frame.fullName}: ${size}; ${chart.yTitle} went from ${first ?? ""} to ${second ?? ""}`;
+  const weight = (amount: number): string => weightInWords(amount, chart.xTitle);
+  const describe = ({ fullName, label, value, self, change }: Frame): string => {
+    const name = splitPackage(fullName)[0] + label;
+    const size = `${weight(value)} with all below it, which is ${share(value)} of this graph`;
+    if (!change) return `${name}: ${size}; ${share(self)} ends here`;
+    const show = chart.yTitle === "share" ? percent : weight;
+    return `${name}: ${size}; its ${chart.yTitle} went from ${show(change.first)} to ${show(change.second)} (${change.finding})`;
   };
-  const nameOf = (frame: Frame): string => {
-    const name = splitPackage(frame.fullName)[1];
-    return frame.change ? `${trendOf(frame.change)} ${name}` : `${share(frame.value)} ${name}`;
-  };
+  const nameOf = ({ change, value, label }: Frame): string =>
+    `${change ? trendOf(change) : share(value)} ${label}`;
 
   let term = setting("search");
   const graph = element("div", {});
   const found = element("output", {});
   const pointed = element(
     "p",
-    { className: "pointed" },
-    "Click a frame to zoom in, and one above it to zoom out.",
+    { className: "pointed", ariaLive: "polite" },
+    "Click a frame to zoom in, and one above it to zoom out. Or use the arrow keys and Enter.",
   );
   const width = canvas.clientWidth;
   const flame = flamegraph<Frame>()
@@ -114,10 +103,7 @@ export function drawFlame(chapter: Chapter, chart: Chart, canvas: HTMLElement): 
   };
 
   const colours: Iterable<[string, string]> = root.change
-    ? [
-        ["▼ fell", FELL],
-        ["▲ rose", ROSE],
-      ]
+    ? FINDINGS
     : [...CODES].filter(([code]) => rows.some((row) => row.code === code));
   const box = searchBox("Search frames", term, (typed) => {
     term = typed;
@@ -133,6 +119,20 @@ export function drawFlame(chapter: Chapter, chart: Chart, canvas: HTMLElement): 
     graph,
   );
   flame(select(graph).datum(root));
+  listenToKeys(
+    canvas,
+    (frame) => (pointed.textContent = describe(frame)),
+    (node) => {
+      flame.zoomTo(node);
+    },
+  );
+  // A printed page is narrower, so the drawing must be able to shrink.
+  const svg = graph.querySelector("svg");
+  const fitToPaper = (): void => {
+    svg?.setAttribute("viewBox", `0 0 ${width} ${svg.getAttribute("height") ?? 0}`);
+  };
+  if (svg) new MutationObserver(fitToPaper).observe(svg, { attributeFilter: ["height"] });
+  fitToPaper();
 
   const zoom = Number(setting("zoom"));
   const tree = select<HTMLElement, FlameNode<Frame>>(graph).datum();

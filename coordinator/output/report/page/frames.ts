@@ -6,13 +6,15 @@ export interface Frame {
   /** Its row in the chart's data. */
   index: number;
   fullName: string;
+  /** Without its package, and in Java's spelling. */
+  label: string;
   code: string;
   /** With all below it. */
   value: number;
   self: number;
   children: Frame[];
   /** Of a differential graph. */
-  change?: { first: number; second: number };
+  change?: { first: number; second: number; finding: string };
 }
 
 /** Each row comes before its children. The first is the root. */
@@ -22,11 +24,18 @@ export function treeOf(rows: Row[]): Frame {
     const frame: Frame = {
       index,
       fullName: String(row.frame),
+      label: String(row.label),
       code: String(row.code),
       value: Number(row.weight),
       self: Number(row.self),
       children: [],
-      ...("first" in row && { change: { first: Number(row.first), second: Number(row.second) } }),
+      ...("first" in row && {
+        change: {
+          first: Number(row.first),
+          second: Number(row.second),
+          finding: String(row.finding),
+        },
+      }),
     };
     path.length = Number(row.depth);
     path.at(-1)?.children.push(frame);
@@ -38,7 +47,9 @@ export function treeOf(rows: Row[]): Frame {
 
 export function matches(frame: Frame, term: string): boolean {
   return (
-    term !== "" && frame.index > 0 && frame.fullName.toLowerCase().includes(term.toLowerCase())
+    term !== "" &&
+    frame.index > 0 &&
+    [frame.fullName, frame.label].some((name) => name.toLowerCase().includes(term.toLowerCase()))
   );
 }
 

@@ -1,8 +1,8 @@
 // A table that can be sorted and searched, and that draws no more rows than are asked for. The
 // address keeps all that the reader has done to it.
 
-import { type Chapter, type Column, type Listing, textAt } from "./document";
-import { anchor, button, element, prose, searchBox, splitPackage } from "./dom";
+import { type Chapter, type Column, type Listing, hasChapter, textAt } from "./document";
+import { anchor, button, element, prose, searchBox, splitPackage, withLinks } from "./dom";
 import { remember, setting } from "./route";
 import { saveCsv } from "./saving";
 
@@ -13,6 +13,8 @@ const SEARCHABLE_FROM = 8;
 const LONG_TEXT = 36;
 /** The column that opens a row's details. */
 const COLUMN_OF_DETAILS = "tests";
+/** In the column "finding". */
+const NO_FINDING = new Set(["within noise", "untested"]);
 
 class ListingView {
   private readonly all: number[];
@@ -41,7 +43,7 @@ class ListingView {
     this.sorting = Number(setting(`sort${place}`)) || 0;
     this.limit = Math.max(Number(setting(`rows${place}`)) || 0, FIRST_ROWS);
     this.opened = new Set(setting(`open${place}`).split(".").filter(Boolean).map(Number));
-    this.all = [...(listing.columns[0]?.texts ?? []).keys()];
+    this.all = [...(listing.columns[0]?.shown ?? []).keys()];
     this.classes = listing.columns.map((column) => {
       if (column.numbers) return "number";
       const wraps =
@@ -91,12 +93,12 @@ class ListingView {
   }
 
   private text(column: Column, row: number): string {
-    return textAt(this.chapter, column.texts?.[row]) ?? "";
+    return textAt(this.chapter, column.shown?.[row]) ?? "";
   }
 
   /** Numbers fall at the first click, and texts rise. */
   private sortBy(column: Column, index: number): void {
-    const first = column.numbers ? -(index + 1) : index + 1;
+    const first = (column.numbers ?? column.order) ? -(index + 1) : index + 1;
     this.sorting = this.sorting === first ? -first : first;
     this.update();
   }
@@ -107,13 +109,12 @@ class ListingView {
     if (!column) return rows;
     const { compare } = new Intl.Collator("en", { numeric: true });
     const sign = Math.sign(this.sorting);
+    const numbers = column.numbers ?? column.order;
     const lacks = (row: number): boolean =>
-      column.numbers
-        ? column.numbers[row] == null
-        : /^(n\/a\(\d+\))?$/.test(this.text(column, row));
+      numbers ? numbers[row] == null : !textAt(this.chapter, column.texts?.[row]);
     const difference = (a: number, b: number): number =>
-      column.numbers
-        ? (column.numbers[a] ?? 0) - (column.numbers[b] ?? 0)
+      numbers
+        ? (numbers[a] ?? 0) - (numbers[b] ?? 0)
         : compare(this.text(column, a), this.text(column, b));
     return [...rows].sort((a, b) => Number(lacks(a)) - Number(lacks(b)) || sign * difference(a, b));
   }
@@ -121,7 +122,7 @@ class ListingView {
   /** A row is found by its details too, so a test finds the methods that it calls. */
   private isFound(row: number, term: string): boolean {
     const ids = [
-      ...this.listing.columns.map(({ texts }) => texts?.[row]),
+      ...this.listing.columns.flatMap(({ texts, shown }) => [texts?.[row], shown?.[row]]),
       ...(this.listing.details[row]?.texts ?? []),
     ];
     return ids.some((id) => textAt(this.chapter, id)?.toLowerCase().includes(term));
@@ -171,9 +172,10 @@ class ListingView {
     const line = element("tr", {});
     for (const [i, column] of columns.entries()) {
       const text = this.text(column, row);
+      if (column.name === "finding") line.className = NO_FINDING.has(text) ? "noise" : "found";
       const chapter = links[row];
       const cell = line.appendChild(element("td", { className: this.classes[i] ?? "" }));
-      if (i === 0 && chapter) {
+      if (i === 0 && chapter && hasChapter(chapter)) {
         cell.append(anchor({ text, chapter }));
       } else if (column.name === COLUMN_OF_DETAILS && details[row]?.texts.length) {
         cell.append(this.unfolder(text, row, line));
@@ -181,7 +183,7 @@ class ListingView {
         const [prefix, rest] = splitPackage(text);
         cell.append(element("span", { className: "package" }, prefix), element("wbr", {}), rest);
       } else {
-        cell.append(text);
+        cell.append(...withLinks(text));
       }
     }
     return line;

@@ -3,8 +3,9 @@
 import { nodeOf } from "./blocks";
 import { dispose } from "./chart";
 import { type Chapter, readChapter } from "./document";
-import { anchor, element } from "./dom";
+import { anchor, element, withLinks } from "./dom";
 import { addressOf, currentChapter, setting } from "./route";
+import { warningsAfter } from "./warnings";
 import "./page.css";
 
 const header = document.querySelector("header") ?? document.body;
@@ -44,7 +45,7 @@ function showHeader(id: string, chapter: Chapter, chosen: string | undefined): v
       ...chapter.trail.map((link) => anchor(link)),
     ),
     element("h1", {}, chapter.title),
-    element("p", {}, chapter.subtitle),
+    element("p", {}, ...withLinks(chapter.subtitle)),
     element("nav", { className: "tabs", ariaLabel: "Views" }, ...(tabs.length > 1 ? tabs : [])),
   );
 }
@@ -58,7 +59,9 @@ async function show(): Promise<void> {
 
   const view = chapter.views.find((one) => one.id === setting("view")) ?? chapter.views[0];
   showHeader(id, chapter, view?.id);
-  const parts = view?.blocks.map((block, place) => nodeOf(chapter, block, place)) ?? [];
+  const blocks = view?.blocks ?? [];
+  const warnings = warningsAfter(blocks);
+  const parts = blocks.flatMap((block, i) => [nodeOf(chapter, block, i), ...(warnings[i] ?? [])]);
   dispose(main);
   main.replaceChildren(...parts.map((part) => ("node" in part ? part.node : part)));
   for (const part of parts) {
@@ -83,6 +86,10 @@ function showOrSayWhy(): void {
     throw error;
   });
 }
+
+addEventListener("beforeprint", () => {
+  for (const folded of main.querySelectorAll("details")) folded.open = true;
+});
 
 let width = main.clientWidth;
 let resizing: ReturnType<typeof setTimeout> | undefined;

@@ -7,6 +7,10 @@ declare module "d3-flame-graph" {
 
   export interface FlameNode<Data> {
     data: Data;
+    parent: FlameNode<Data> | null;
+    depth: number;
+    /** Its left edge, as a fraction of the width. */
+    x0: number;
     descendants(): FlameNode<Data>[];
   }
 

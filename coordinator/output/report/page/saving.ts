@@ -4,7 +4,7 @@ import { type Chapter, type Column, type Value, rowsOf } from "./document";
 
 export function save(chapter: Chapter, name: string, type: string, content: string): void {
   const link = document.createElement("a");
-  link.download = `${chapter.title} ${name}`.replace(/[^\p{L}\p{N}.]+/gu, "-");
+  link.download = `${chapter.title} ${name}`.toLowerCase().replace(/[^\p{L}\p{N}.]+/gu, "-");
   link.href = URL.createObjectURL(new Blob([content], { type }));
   link.click();
   setTimeout(() => {

@@ -5,16 +5,19 @@
 #include <utility>
 #include <vector>
 
-namespace hotgrid::jfr {
+namespace hotgrid {
 
-// A hash map from ids to offsets or indexes. It is used twice for every frame of a recording, so it
-// is one flat array; std::unordered_map would follow a pointer for each lookup.
+// A hash map from ids to offsets or indexes. It is used for every frame of a recording, so it is
+// one flat array; std::unordered_map would follow a pointer for each lookup.
 class IdMap {
  public:
   std::optional<uint32_t> Find(uint64_t id) const {
     const uint32_t value = slots_[SlotOf(id)].value;
     return value == kFree ? std::nullopt : std::optional(value);
   }
+
+  // Starts to load the id's slot, so that the lookups of several ids wait for memory together.
+  void Prefetch(uint64_t id) const { __builtin_prefetch(&slots_[FirstSlotOf(id)]); }
 
   // Does nothing if the id is already present.
   void Add(uint64_t id, uint32_t value) {
@@ -27,7 +30,7 @@ class IdMap {
   // Returns the id's value. If it has none, first adds the result of `make`.
   template <typename Make>
   uint32_t Get(uint64_t id, const Make& make) {
-    if (const std::optional<uint32_t> known = Find(id)) return *known;
+    if (const uint32_t known = slots_[SlotOf(id)].value; known != kFree) return known;
     const uint32_t value = make();
     Add(id, value);
     return value;
@@ -41,10 +44,14 @@ class IdMap {
     uint32_t value = kFree;
   };
 
+  size_t FirstSlotOf(uint64_t id) const {
+    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    return id * kGoldenRatio >> (64 - bits_);
+  }
+
   // The slot that has the id, or the free slot where it belongs.
   size_t SlotOf(uint64_t id) const {
-    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-    size_t index = id * kGoldenRatio >> (64 - bits_);
+    size_t index = FirstSlotOf(id);
     while (slots_[index].value != kFree && slots_[index].id != id) {
       index = (index + 1) & (slots_.size() - 1);
     }
@@ -62,4 +69,4 @@ class IdMap {
   std::vector<Slot> slots_ = std::vector<Slot>(2);
 };
 
-}  // namespace hotgrid::jfr
+}  // namespace hotgrid

@@ -1,0 +1,209 @@
+#include "coordinator/output/tables/aligned.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "common/text.h"
+#include "coordinator/output/tables/words.h"
+
+namespace hotgrid {
+namespace {
+
+constexpr size_t kGap = 2;
+constexpr size_t kWidestParagraph = 100;
+// A column is wrapped to this width before another gets a table of its own.
+constexpr size_t kNarrowestName = 32;
+constexpr size_t kNarrowestProse = 16;
+
+// The indexes of the columns that are printed side by side.
+using Panel = std::set<size_t>;
+
+bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
+
+size_t Width(std::string_view utf8) { return std::ranges::count_if(utf8, StartsCharacter); }
+
+// The number of bytes of the first `width` characters.
+size_t BytesOf(std::string_view utf8, size_t width) {
+  for (size_t i = 0; i < utf8.size(); ++i) {
+    if (StartsCharacter(utf8[i]) && width-- == 0) return i;
+  }
+  return utf8.size();
+}
+
+// Breaks at a space, or else after a part of a name, or else anywhere. Later lines are indented.
+std::vector<std::string> Wrapped(std::string_view text, size_t width) {
+  std::vector<std::string> lines;
+  std::string indent;
+  do {
+    size_t end = BytesOf(text, std::max(width, indent.size() + 1) - indent.size());
+    if (end < text.size() && text[end] != ' ') {
+      size_t last = text.rfind(' ', end - 1);
+      if (last == std::string_view::npos) last = text.find_last_of("./(", end - 1);
+      if (last != std::string_view::npos) end = last + 1;
+    }
+    lines.push_back(indent + std::string(text.substr(0, end)));
+    text = Trim(text.substr(end));
+    if (!text.empty()) lines.back().erase(lines.back().find_last_not_of(' ') + 1);
+    indent = "  ";
+  } while (!text.empty());
+  return lines;
+}
+
+// Unlike a cell, a paragraph keeps a long word whole, so that it can be copied.
+void PrintParagraph(std::string_view text, size_t width, std::ostream& out) {
+  size_t column = 0;
+  for (const std::string_view word : Split(text, ' ')) {
+    if (column > 0) {
+      const bool fits = column + 1 + Width(word) <= width;
+      out << (fits ? " " : "\n  ");
+      column = fits ? column + 1 : 2;
+    }
+    out << word;
+    column += Width(word);
+  }
+  out << '\n';
+}
+
+class Layout {
+ public:
+  Layout(TextTable& table, size_t room) : table_(table), room_(room) {
+    Panel all;
+    for (size_t i = 0; i < table.is_numeric.size(); ++i) all.insert(i);
+    Measure();
+    if (!Fits(all)) ShortenPackages();
+    const std::vector<size_t> natural = widths_;
+    for (const size_t i : all) widths_[i] = NarrowestOf(i);
+    SplitIntoPanels(all);
+    widths_ = natural;
+  }
+
+  void Print(std::ostream& out) const {
+    for (const Panel& panel : panels_) {
+      if (&panel != &panels_.front()) out << '\n';
+      const std::vector<size_t> widths = WidthsIn(panel);
+      for (const auto& line : table_.lines) PrintLine(line, panel, widths, out);
+    }
+  }
+
+ private:
+  void Measure() {
+    widths_.assign(table_.is_numeric.size(), 0);
+    for (const auto& line : table_.lines) {
+      for (size_t i = 0; i < line.size(); ++i) widths_[i] = std::max(widths_[i], Width(line[i]));
+    }
+  }
+
+  static size_t WidthOf(const Panel& panel, const std::vector<size_t>& widths) {
+    size_t width = 0;
+    for (const size_t column : panel) width += widths[column] + (width > 0 ? kGap : 0);
+    return width;
+  }
+  bool Fits(const Panel& panel) const { return WidthOf(panel, widths_) <= room_; }
+
+  size_t NarrowestOf(size_t column) const {
+    if (table_.is_numeric[column]) return widths_[column];
+    const bool is_prose = !table_.is_code[column] && table_.lines[0][column] != "cell";
+    return std::min(widths_[column], is_prose ? kNarrowestProse : kNarrowestName);
+  }
+
+  // A name keeps its package if another would then look the same.
+  void ShortenPackages() {
+    for (size_t i = 0; i < table_.is_code.size(); ++i) {
+      if (!table_.is_code[i]) continue;
+      std::map<std::string, std::set<std::string>> names;
+      for (const auto& line : table_.lines) names[WithShortPackage(line[i])].insert(line[i]);
+      for (auto& line : table_.lines) {
+        if (std::string name = WithShortPackage(line[i]); names[name].size() == 1) {
+          line[i] = std::move(name);
+        }
+      }
+    }
+    Measure();
+  }
+
+  // The columns that say what a row is about: its code, or else the texts that it starts with.
+  Panel KeyColumns() const {
+    const auto code = std::ranges::find(table_.is_code, true);
+    if (code != table_.is_code.end()) return {static_cast<size_t>(code - table_.is_code.begin())};
+    Panel keys = {0};
+    for (size_t i = 1; i < widths_.size() && !table_.is_numeric[i]; ++i) {
+      if (WidthOf(keys, widths_) + widths_[i] > 2 * room_ / 3) break;
+      keys.insert(i);
+    }
+    return keys;
+  }
+
+  void SplitIntoPanels(const Panel& all) {
+    if (Fits(all)) {
+      panels_ = {all};
+      return;
+    }
+    const Panel keys = KeyColumns();
+    panels_ = {keys};
+    for (const size_t column : all) {
+      Panel wider = panels_.back();
+      if (!wider.insert(column).second) continue;
+      if (panels_.back() != keys && !Fits(wider)) panels_.push_back(keys);
+      panels_.back().insert(column);
+    }
+  }
+
+  // Takes from the columns that have the most to spare, until the panel fits.
+  std::vector<size_t> WidthsIn(const Panel& panel) const {
+    std::vector<size_t> widths = widths_;
+    const auto spare = [&](size_t i) {
+      return static_cast<double>(widths[i]) /
+             static_cast<double>(std::max<size_t>(NarrowestOf(i), 1));
+    };
+    while (WidthOf(panel, widths) > room_) {
+      const size_t widest = std::ranges::max(
+          panel, {}, [&](size_t i) { return table_.is_numeric[i] ? 0 : spare(i); });
+      if (table_.is_numeric[widest] || widths[widest] <= kNarrowestProse / 2) break;
+      --widths[widest];
+    }
+    return widths;
+  }
+
+  void PrintLine(const std::vector<std::string>& line, const Panel& panel,
+                 const std::vector<size_t>& widths, std::ostream& out) const {
+    std::vector<std::string> printed(1);
+    size_t start = 0;
+    for (const size_t column : panel) {
+      const std::vector<std::string> pieces = Wrapped(line[column], widths[column]);
+      printed.resize(std::max(printed.size(), pieces.size()));
+      for (size_t i = 0; i < pieces.size(); ++i) {
+        const size_t indent = table_.is_numeric[column] ? widths[column] - Width(pieces[i]) : 0;
+        printed[i] += std::string(start + indent - Width(printed[i]), ' ') + pieces[i];
+      }
+      start += widths[column] + kGap;
+    }
+    for (const std::string& text : printed) {
+      out << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
+    }
+  }
+
+  TextTable& table_;
+  size_t room_;
+  // Of each column's longest text.
+  std::vector<size_t> widths_;
+  std::vector<Panel> panels_;
+};
+
+}  // namespace
+
+void PrintAligned(TextTable table, std::optional<size_t> width, std::ostream& out) {
+  const size_t room = width.value_or(UINT32_MAX);
+  const size_t paragraph = std::min(room, kWidestParagraph);
+  for (const std::string& text : table.lead) PrintParagraph(text, paragraph, out);
+  if (!table.lead.empty()) out << '\n';
+  if (!table.title.empty()) {
+    PrintParagraph(table.title, room, out);
+    out << std::string(std::min(Width(table.title), room), '-') << '\n';
+  }
+  Layout(table, room).Print(out);
+  if (!table.notes.empty()) out << '\n';
+  for (const std::string& note : table.notes) PrintParagraph(note, paragraph, out);
+}
+
+}  // namespace hotgrid
