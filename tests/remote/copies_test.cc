@@ -22,7 +22,7 @@ class StoreCopies : public RemoteLab {
     EndOfRun();
     Release();
     ASSERT_TRUE(
-        testing::Eventually([&] { return Shell("grep -c OUTCOME_DONE a/log").output == "2\n"; }));
+        testing::Eventually([&] { return Shell("grep -c ': done$' a/log").output == "2\n"; }));
   }
 
   void ExpectRunToFinishWith(size_t runs) const {

@@ -47,7 +47,7 @@ class Surviving : public RemoteLab {
 
   bool WorkerHasFinished(size_t jobs) const {
     return testing::Eventually([&] {
-      return ParseNumber<size_t>(Trim(Shell("grep -c OUTCOME_DONE a/log || true").output)) == jobs;
+      return ParseNumber<size_t>(Trim(Shell("grep -c ': done$' a/log || true").output)) == jobs;
     });
   }
 
