@@ -16,9 +16,10 @@ std::vector<std::string> IdenticalRepeats(const RepeatDigests& repeats) {
   for (const auto& [number, digest] : repeats) {
     const std::vector<int>& numbers = by_digest[digest];
     if (numbers.size() < 2 || numbers.front() != number) continue;
-    warnings.push_back(fmt::format(
-        "repeats {} are identical; if they are copies, the cell looks steadier than it is",
-        fmt::join(numbers, ", ")));
+    warnings.push_back(
+        fmt::format("repeats {} are identical; if they are copies, the cell looks steadier than it "
+                    "is. Import it into a new store without the copies",
+                    fmt::join(numbers, ", ")));
   }
   return warnings;
 }

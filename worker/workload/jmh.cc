@@ -75,8 +75,10 @@ EndOfWarmup ReadJmhWarmup(const Workspace& workspace, const fs::path& scores) {
   if (!NotesWarmup(workspace)) {
     const proto::Profiler& profiler = workspace.job.recipe().profiler();
     if (TakesSamples(profiler.type()) && !ProfilerTypeOf(profiler.type()).has_times) {
-      workspace.shell.Warn(fmt::format(
-          "{} gives its samples no time, so JMH's warm-up is in the profile", profiler.type()));
+      workspace.shell.Warn(
+          fmt::format("{} gives its samples no time, so JMH's warm-up is in the profile. The "
+                      "profiler async leaves it out",
+                      profiler.type()));
     }
     return {};
   }

@@ -51,7 +51,9 @@ JvmOutcome Supervisor::Run(Launch launch) {
   const Journal& journal = jvm.journal;
   if (journal.parallel) shell.Warn(kParallelOffWarning);
   if (journal.overlap) {
-    shell.Warn("some tests start others in parallel, so a sample may go to the wrong test");
+    shell.Warn(
+        "some tests start others in parallel, so a sample may go to the wrong test. The shares of "
+        "methods are not affected, but do not rely on a slice by test");
   }
   if (journal.running) {
     TestFault fault{*journal.running, ReasonFor(*journal.running, outcome.exit)};

@@ -110,8 +110,10 @@ class RepeatTry {
     const std::set<TestId> asked(batch.begin(), batch.end());
     for (const TestId& test : jvm.journal.started) {
       if (asked.contains(test)) continue;
-      workspace_.shell.Warn(fmt::format(
-          "{} also runs tests that it was not asked for, and their samples count", test.root));
+      workspace_.shell.Warn(
+          fmt::format("{} also runs tests that it was not asked for, and their samples count. To "
+                      "keep them out of the list, exclude the whole class",
+                      test.root));
     }
   }
 
@@ -200,7 +202,8 @@ class BuiltTests final : public TestWorkload {
         throw Error("{} tries at a repeat each failed at another test; the last was {}", kMaxTries,
                     cause);
       }
-      workspace_.shell.Warn("a repeat had to start again because of " + cause);
+      workspace_.shell.Warn("a repeat had to start again because of " + cause +
+                            ". The run that failed is in no figure");
     }
   }
 

@@ -40,7 +40,9 @@ class UnprofiledRun {
     AddUnusableClasses(jvm.journal, results);
     for (const TestId& test : jvm.journal.tests) AddTest(test, jvm.journal, results);
     if (results.tests.empty() && !suite.may_be_empty) {
-      workspace_.shell.Warn("no tests were found in " + suite.name);
+      workspace_.shell.Warn(
+          "no tests were found in " + suite.name +
+          ", so nothing of it is measured. If it has tests, try `launcher: build-tool`");
     }
     return results;
   }
@@ -133,9 +135,10 @@ class UnprofiledRun {
       return true;
     });
     for (const auto& [root, cause] : journal.broken) {
-      workspace_.shell.Warn(fmt::format("{}{} failed outside its tests: {}",
-                                        root.empty() ? "the test framework" : root,
-                                        results.suite.NameSuffix(), cause));
+      workspace_.shell.Warn(fmt::format(
+          "{}{} failed outside its tests: {}. Tests that it kept from running are not measured, so "
+          "mend it or exclude it",
+          root.empty() ? "the test framework" : root, results.suite.NameSuffix(), cause));
     }
   }
 

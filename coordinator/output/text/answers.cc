@@ -23,6 +23,12 @@ Trust TrustIn(const Consistency& cell) {
   return IsRecommended(cell) ? Trust::kTrusted : Trust::kStableOnly;
 }
 
+std::string_view WhyUnstable(const Consistency& cell) {
+  if (*cell.verdict == Verdict::kShortOfSamples) return "is short of samples";
+  // If its counts are bytes, they seem to vary whatever the runs do.
+  return cell.may_count_bytes ? "is not stable" : "varies between runs";
+}
+
 // Follows "is" or "are".
 std::string_view PredicateFor(Trust trust) {
   switch (trust) {
@@ -123,10 +129,8 @@ std::string DescribeTrust(const Consistency& cell) {
     case Trust::kUnknown:
       return "It is not known whether this ranking is stable. " + advice;
     case Trust::kUnstable:
-      return fmt::format(
-          "Do not rely on the order yet: the cell {}. {}",
-          *cell.verdict == Verdict::kShortOfSamples ? "is short of samples" : "varies between runs",
-          advice);
+      return fmt::format("Do not rely on the order yet: the cell {}. {}", WhyUnstable(cell),
+                         advice);
     case Trust::kBiased:
       break;
   }

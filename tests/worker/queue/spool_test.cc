@@ -1,6 +1,7 @@
 #include "worker/queue/spool.h"
 
 #include "common/job_kind.h"
+#include "common/profile/codec.h"
 #include "tests/support/environment.h"
 #include "tests/support/events.h"
 
@@ -123,6 +124,27 @@ TEST_F(SpoolTest, JobsSavedByTheFirstReleaseKeepTheirKinds) {
   EXPECT_EQ(KindOf(spool->Find("a")->job), JobKind::kMeasure);
   EXPECT_EQ(KindOf(spool->Find("b")->job), JobKind::kPilot);
   EXPECT_TRUE(spool->Find("c")->job.repeats().empty());
+}
+
+// tests/fixtures/queues/make adds the fixture of a new format. Never change an older one.
+TEST_F(SpoolTest, AQueueOfEachReleaseDeliversItsFinishedRepeats) {
+  for (const char* name : {"format-1.tar.gz", "format-2.tar.gz"}) {
+    testing::OutputOf(
+        {{"tar", "-xf", testing::SourcePath("tests/fixtures/queues") / name}, folder.path()});
+    Crash();
+    std::vector<uint32_t> repeats;
+    proto::Event event;
+    while (spool->HasEvents()) {
+      event = Take();
+      if (!event.has_repeat()) continue;
+      repeats.push_back(event.repeat().number());
+      EXPECT_THAT(DecodeProfile(event.repeat().profile()).methods,
+                  ::testing::Contains(::testing::Field(&Method::label, "Main.main(String[])")));
+    }
+    EXPECT_THAT(repeats, ::testing::ElementsAre(1, 2)) << name;
+    EXPECT_EQ(event.ended().outcome(), proto::AttemptEnded::OUTCOME_DONE) << name;
+    EXPECT_TRUE(spool->jobs().empty()) << name;
+  }
 }
 
 TEST_F(SpoolTest, AJobOfAnUnknownKindIsRefused) {

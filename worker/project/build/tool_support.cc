@@ -193,7 +193,8 @@ void FinishSuites(const Workspace& workspace, std::vector<Suite>& suites) {
       workspace.shell.Warn(kJacocoOffWarning);
     if (workspace.jdk.major() == 8 && DropModuleOptions(suite.jvm_options)) {
       workspace.shell.Warn(
-          "JDK 8 has no modules, so the tests run without the build's options for them");
+          "JDK 8 has no modules, so the tests run without the build's options for them. If some "
+          "then fail, use a later JDK");
     }
   }
 }
