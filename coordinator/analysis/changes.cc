@@ -192,7 +192,7 @@ std::vector<bool> ChangesBeyondNoise(const Cell& before, const Cell& after,
     const Observed x{MomentsOf(first.values), first_step * first.scale};
     const Observed y{MomentsOf(second.values), second_step * second.scale};
     const Figure p = ShiftOf(x, y, "", drift).corrected_p;
-    p_values.push_back(p ? *p : x.values.mean == y.values.mean ? 1 : SamplingP(x, y));
+    p_values.emplace_back(p ? *p : x.values.mean == y.values.mean ? 1 : SamplingP(x, y));
   }
   std::vector<bool> beyond_noise;
   for (const Figure& p : Holm(std::move(p_values))) beyond_noise.push_back(*p <= kSignificance);

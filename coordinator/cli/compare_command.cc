@@ -47,9 +47,12 @@ void PrintComparison(const Store& first_store, const Store& second_store,
   }
 
   if (IsForPeople(options.format)) {
-    PrintAll(
-        ComparisonTables(comparison, options.persistence, options.limit.value_or(kRowsForPeople)),
-        options.format, std::cout);
+    const auto versions =
+        options.against ? std::vector<JudgedVersion>() : JudgedVersionsOf(first_store);
+    PrintAll(ComparisonTables(comparison,
+                              VersionExplainedBy(first_cell.name, second_cell.name, versions),
+                              options.persistence, options.limit.value_or(kRowsForPeople)),
+             options.format, std::cout);
   } else {
     Print(ComparisonAsRows(comparison, options.limit.value_or(SIZE_MAX)), options.format,
           std::cout);

@@ -193,7 +193,7 @@ void PrintBreakdown(const RankedProfile& source, RowKind kind, const TopOptions&
   if (!breakdown.rows.empty() && breakdown.rows.front().share) {
     table.lead = {fmt::format("The hottest {} is `{}`, with {} of the {} in the list.", noun,
                               breakdown.rows.front().name, Percent(*breakdown.rows.front().share),
-                              WhatIsMeasured(source.lists.metric))};
+                              WhatIsShared(source.lists))};
   }
   table.notes = {fmt::format("share: of the {} that went to a method.",
                              InWords(breakdown.total.weight, source.lists))};
@@ -240,7 +240,7 @@ void PrintMethod(const RankedProfile& source, const StackSums& sums, const TopOp
                           {"weight", WeightsIn(source.lists.unit)},
                           {"share", Percent},
                           {"calls"},
-                          {"test_seconds", ThreeDigits},
+                          {"test_seconds", ShowTestTime},
                           {"assumed"}},
               .title = ForReading(method.label),
               .lead = {AnswerOn(method, source.lists)}};

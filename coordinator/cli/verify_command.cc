@@ -14,7 +14,7 @@ std::string Summary(const package::Verification& found) {
                                  found.unchecked.empty() ? "Verified" : "Partly verified",
                                  Count(found.figures, "figure"), Count(found.repeats, "repeat"));
   if (found.verdicts > 0) {
-    text += fmt::format(" So do the verdicts on {}, from their timings.",
+    text += fmt::format(" The timings of {} give the stored verdicts.",
                         Count(found.verdicts, "version"));
   }
   if (found.repeats_without_stacks == 0) return text + " Each list follows from its stacks.";

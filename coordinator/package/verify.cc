@@ -96,7 +96,9 @@ class Verifier {
         result_.warnings.push_back(cell.name.Text() + ": " + copies);
       }
     }
-    result_.verdicts = JudgedVersionsOf(store).size();
+    result_.verdicts = std::ranges::count_if(
+        JudgedVersionsOf(store),
+        [](const JudgedVersion& version) { return version.judgement.rounds > 0; });
     for (const std::string& version : FindInconsistentJudgements(store)) {
       Add(kStoreFile,
           fmt::format("the verdict on {} is not the one that its timings give", version));

@@ -28,6 +28,7 @@ struct Verification {
   size_t repeats = 0;
   size_t repeats_without_stacks = 0;
   size_t figures = 0;
+  // Of the versions that were timed.
   size_t verdicts = 0;
 };
 

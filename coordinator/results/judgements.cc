@@ -70,4 +70,13 @@ std::vector<const JudgedVersion*> ByNotability(const std::vector<JudgedVersion>&
   return sorted;
 }
 
+const JudgedVersion* VersionExplainedBy(const CellName& first, const CellName& second,
+                                        const std::vector<JudgedVersion>& versions) {
+  for (const JudgedVersion& version : versions) {
+    const std::optional<Explanation>& why = version.explanation;
+    if (why && why->baseline == first && why->version == second) return &version;
+  }
+  return nullptr;
+}
+
 }  // namespace hotgrid

@@ -32,4 +32,8 @@ std::vector<JudgedVersion> JudgedVersionsOf(const Store& store);
 // The same with the most notable first: the fastest, and so on to the broken.
 std::vector<const JudgedVersion*> ByNotability(const std::vector<JudgedVersion>& versions);
 
+// The version that this pair of cells explains, or null.
+const JudgedVersion* VersionExplainedBy(const CellName& first, const CellName& second,
+                                        const std::vector<JudgedVersion>& versions);
+
 }  // namespace hotgrid

@@ -87,7 +87,6 @@ Path PooledStacks::InView(StackView view, const Path& path) const {
     case StackView::kFromProject: {
       const auto first =
           std::ranges::find(path, CodeKind::kProject, std::bind_front(&PooledStacks::CodeOf, this));
-      if (first == path.end()) return {names_->Add("(outside the project's code)")};
       return {first, path.end()};
     }
     case StackView::kFromRoot:
@@ -104,7 +103,9 @@ Path PooledStacks::InView(StackView view, const Path& path) const {
 Paths PooledStacks::Arrange(StackView view) const {
   std::vector<std::pair<Path, uint64_t>> weighted;
   for (const auto& [path, weights] : weights_) {
-    weighted.emplace_back(InView(view, path), std::reduce(weights.begin(), weights.end()));
+    Path shown = InView(view, path);
+    if (!shown.empty())
+      weighted.emplace_back(std::move(shown), std::reduce(weights.begin(), weights.end()));
   }
   return Paths(std::move(weighted));
 }
@@ -128,6 +129,7 @@ std::vector<PooledStacks::GroupWeights> PooledStacks::WeightsOfFrames(
   std::vector<GroupWeights> sums(frames.size(), GroupWeights(groups()));
   for (const auto& [stack, weights] : weights_) {
     const Path path = InView(view, stack);
+    if (path.empty()) continue;
     std::optional<uint32_t> frame = 0;
     for (size_t depth = 0; frame; ++depth) {
       GroupWeights& sum = sums[*frame];

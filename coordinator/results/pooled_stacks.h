@@ -18,7 +18,7 @@ enum class CodeKind { kProject, kOtherJava, kNative, kNone };
 
 // How a flame graph arranges each stack.
 enum class StackView {
-  // From the outermost frame of the project's code to the leaf.
+  // From the outermost frame of the project's code to the leaf. Other stacks are left out.
   kFromProject,
   kFromRoot,
   kFromLeaf,
@@ -71,6 +71,7 @@ class PooledStacks {
 
   uint32_t AddMethod(const Method& method);
   void AddToLatestRepeat(analysis::Path path, uint64_t weight);
+  // Empty if the view leaves the stack out.
   analysis::Path InView(StackView view, const analysis::Path& path) const;
 
   analysis::Names* names_;

@@ -52,9 +52,9 @@ test("stacks start at the project's code, and small branches are folded", async 
   const reader = await flameOf(t, "before.txt", "--package", "shop");
   assert.deepEqual(await framesOf(reader), [
     "100.0% all",
-    ...["70.0% Cart.total", "20.0% Cart.add", "10.0% (outside the project's code)"],
-    ...["40.0% HashMap.get", "10.0% ConcurrentHashMap.get", "19.1% HashMap.get", "0.5% Cart.drawn"],
-    "19.1% HashMap.hash",
+    ...["77.8% Cart.total", "22.2% Cart.add"],
+    ...["44.4% HashMap.get", "11.1% ConcurrentHashMap.get", "21.2% HashMap.get", "0.6% Cart.drawn"],
+    "21.2% HashMap.hash",
   ]);
   await reader.choose("Whole stacks");
   assert.deepEqual((await framesOf(reader)).slice(0, 3), [
@@ -127,7 +127,7 @@ test("the keyboard reaches every frame, and zooms", async (t) => {
   for (const key of ["Tab", "ArrowDown", "ArrowRight"]) await reader.page.keyboard.press(key);
   assert.match(
     await reader.page.textContent(".pointed"),
-    /^shop.Cart.add.*: 200 samples .* 20.0% of this graph/,
+    /^shop.Cart.add.*: 200 samples .* 22.2% of this graph/,
   );
   await reader.page.keyboard.press("Enter");
   assert((await framesOf(reader)).includes("0.4% Cart.folded"));
@@ -135,16 +135,15 @@ test("the keyboard reaches every frame, and zooms", async (t) => {
 
 test("a differential graph has the frames of either side", async (t) => {
   const reader = await flameOf(t, "before.txt", "--against", "after.txt", "--package", "shop");
-  assert.deepEqual((await framesOf(reader)).slice(0, 5), [
-    "▼ 49% all",
+  assert.deepEqual((await framesOf(reader)).slice(0, 4), [
+    "▼ 43% all",
     "▼ 86% Cart.total",
     "▲ 100% Cart.add",
-    "▼ gone (outside the project's code)",
     "▼ gone HashMap.get",
   ]);
   await reader.choose("Widths of after.txt");
   assert.deepEqual(await framesOf(reader), [
-    "▼ 49% all",
+    "▼ 43% all",
     "▲ 100% Cart.add",
     "▼ 86% Cart.total",
     "▲ new Cart.fresh",

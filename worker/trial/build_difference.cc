@@ -63,6 +63,7 @@ std::map<fs::path, FileDigests> DigestsOf(const Workspace& workspace,
           record.at(4);
     }
   }
+  if (answered != request.size()) throw Error("cannot compare classes: their digests are cut off");
   return digests;
 }
 

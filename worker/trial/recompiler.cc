@@ -96,16 +96,15 @@ Recompiler::Unit Recompiler::NewUnit(const Compilation& compilation, const Files
 std::optional<Recompiler::Unit> Recompiler::UnitOfVersion(const proto::Lot::Candidate& candidate) {
   const std::optional<Files> sources = ApplyOwnPatches(candidate);
   const Compilation* compilation = sources && !sources->empty() ? CompilationOf(*sources) : nullptr;
-  const auto are_there = [&] {
-    return std::ranges::all_of(*sources, [&](const fs::path& name) {
-      return fs::is_regular_file(workspace_.checkout / name);
-    });
+  const auto is_missing = [&](const fs::path& name) {
+    return !fs::is_regular_file(workspace_.checkout / name);
   };
+  const bool can_compile = compilation != nullptr && std::ranges::none_of(*sources, is_missing);
   std::optional<Unit> unit;
-  if (compilation != nullptr && are_there()) unit = NewUnit(*compilation, *sources);
+  if (can_compile) unit = NewUnit(*compilation, *sources);
   baseline_.files().Restore();
-  // It may have added a file.
-  return unit && are_there() ? unit : std::nullopt;
+  const bool adds_a_file = unit && std::ranges::any_of(unit->sources, is_missing);
+  return adds_a_file ? std::nullopt : unit;
 }
 
 void Recompiler::CompileBatchFrom(const proto::Lot::Candidate& candidate) {

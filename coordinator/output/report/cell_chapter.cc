@@ -43,13 +43,12 @@ Finding AnswerOn(const CellSummary& summary, const CellDetails& details) {
 Finding FindingOnFlames(const CellSummary& summary, const CellDetails& details) {
   if (details.shares.empty() || details.flames.front().is_from_lists)
     return AnswerOn(summary, details);
-  return {ToneOfVerdict(summary), DescribeHottest(details.lists, details.shares),
-          fmt::format("That list shares out the {} that went to a method. The graph shares out all "
-                      "{}, a frame's width includes what it calls, and a method may have several "
-                      "frames. A search adds those up.",
-                      WeightInWords(static_cast<double>(details.total_weight), details.lists.unit),
-                      WeightInWords(static_cast<double>(details.flames.front().total_weight),
-                                    details.lists.unit))};
+  return {
+      ToneOfVerdict(summary), DescribeHottest(details.lists, details.shares),
+      fmt::format("The list divides up the {} that went to a method, and each graph says below it "
+                  "what it divides up. A frame's width includes all that it calls, and a method "
+                  "may have several frames, which a search adds up.",
+                  WeightInWords(static_cast<double>(details.total_weight), details.lists.unit))};
 }
 
 Headlines HeadlinesOf(const Consistency& cell) {

@@ -72,7 +72,8 @@ std::string DescribeWidths(const FlameGraph& graph) {
       "Widths are shares of all {} {}. Branches under 0.5% are folded into their parent.",
       WeightInWords(static_cast<double>(graph.total_weight), graph.unit),
       graph.is_from_lists ? "in the lists, which may credit a method with what it calls"
-                          : "that have a stack");
+      : graph.view == StackView::kFromProject ? "that have a frame of the project"
+                                              : "that have a stack, on any thread");
   if (graph.stackless_samples == 0) return text;
   return fmt::format("{} Not shown: {} without a stack or left out.", text,
                      Count(graph.stackless_samples, "sample"));

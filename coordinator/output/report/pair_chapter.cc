@@ -95,14 +95,7 @@ Finding FindingOnRankings(const PairSummary& summary, const PairDetails& details
           DescribeRankingTest(details.changes)};
 }
 
-// Tables for a terminal have the long name in the last column. A narrow screen needs it first.
-Table LastColumnFirst(Table table) {
-  std::ranges::rotate(table.columns, table.columns.end() - 1);
-  for (std::vector<Value>& row : table.rows) std::ranges::rotate(row, row.end() - 1);
-  return table;
-}
-
-View ChangesView(const PairSummary& summary, const PairDetails& details) {
+View ChangesView(const PairSummary& summary, const PairDetails& details, bool is_judged) {
   constexpr size_t kMinRows = 20;
   const ListChanges& changes = details.changes;
   View view{"changes",
@@ -111,11 +104,11 @@ View ChangesView(const PairSummary& summary, const PairDetails& details) {
                      .advice = DescribeTotalChange(changes)}}};
   if (changes.methods) {
     view.blocks.emplace_back(LargestChangesChart(summary, changes));
-    view.AddTable(
-        LastColumnFirst(ChangeTable(changes, std::max(changes.changed_methods, kMinRows))));
+    view.AddTable(ChangeTable(changes, std::max(changes.changed_methods, kMinRows)));
   }
-  view.AddTable(LastColumnFirst(CallChangeTable(details.calls, SIZE_MAX)));
-  view.AddTable(LastColumnFirst(ScoreChangeTable(details.scores)));
+  view.AddTable(CallChangeTable(details.calls, SIZE_MAX));
+  // The verdict already says how the time changed, and more truly than runs under a profiler.
+  if (!is_judged) view.AddTable(ScoreChangeTable(details.scores));
   return view;
 }
 
@@ -142,7 +135,8 @@ Chapter PairChapter(const PairSummary& summary, const PairDetails& details,
   }
   agreement.AddTable(AgreementTable(details.agreement, persistence));
 
-  std::vector<View> views = {std::move(agreement), ChangesView(summary, details)};
+  std::vector<View> views = {std::move(agreement),
+                             ChangesView(summary, details, judged != nullptr)};
   if (std::optional<Choice> flames = DifferentialFlameCharts(details.flames)) {
     views.push_back({"flame",
                      "Differential flame graph",

@@ -19,13 +19,9 @@ void ForEachChapter(const Store& store, const analysis::Settings& settings,
     use(report::CellChapter(store, summary, details, settings));
   };
   receiver.on_pair = [&](const PairSummary& summary, const PairDetails& details) {
-    const auto judged = std::ranges::find_if(trial.versions, [&](const JudgedVersion& version) {
-      const std::optional<Explanation>& why = version.explanation;
-      return why && why->baseline == summary.first && why->version == summary.second;
-    });
-    const report::Chapter chapter =
-        report::PairChapter(summary, details, judged != trial.versions.end() ? &*judged : nullptr,
-                            settings.persistence);
+    const report::Chapter chapter = report::PairChapter(
+        summary, details, VersionExplainedBy(summary.first, summary.second, trial.versions),
+        settings.persistence);
     if (chapter.id == leading_pair) trial.flames = report::DifferentialFlameCharts(details.flames);
     use(chapter);
   };

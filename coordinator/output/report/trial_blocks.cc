@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "common/process.h"
 #include "common/text.h"
 #include "coordinator/output/text/judgement_text.h"
 
@@ -52,6 +53,10 @@ Finding FindingOnVersion(const JudgedVersion& version) {
                   : verdict == kBroken ? Tone::kBad
                                        : Tone::kPlain,
                   DescribeVerdict(version), Join(ExplainVerdict(version), " ")};
+  if (verdict == kBroken) {
+    finding.advice = fmt::format("`{}` has the whole output.",
+                                 ShellWords({"hotgrid", "logs", version.candidate.FullName()}));
+  }
   if (version.explanation) finding.links = {{"What changed", PairOf(version)}};
   return finding;
 }

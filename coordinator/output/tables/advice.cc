@@ -22,7 +22,7 @@ double TwoDigits(double value) {
 }
 
 std::string AdviceOnSamples(const Consistency& cell) {
-  if (!cell.samples_needed) return "take more samples";
+  if (!cell.samples_needed) return "take more samples, by raising \"forks\"";
   const analysis::SamplesNeeded& needed = *cell.samples_needed;
   const double low = needed.more_than / cell.samples_per_repeat;
   if (!needed.at_most) {

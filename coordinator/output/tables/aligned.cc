@@ -15,6 +15,7 @@ constexpr size_t kWidestParagraph = 100;
 // A column is wrapped to this width before another gets a table of its own.
 constexpr size_t kNarrowestName = 32;
 constexpr size_t kNarrowestProse = 16;
+constexpr size_t kMostLines = 4;
 
 // The indexes of the columns that are printed side by side.
 using Panel = std::set<size_t>;
@@ -71,11 +72,9 @@ class Layout {
     Panel all;
     for (size_t i = 0; i < table.is_numeric.size(); ++i) all.insert(i);
     Measure();
-    if (!Fits(all)) ShortenPackages();
-    const std::vector<size_t> natural = widths_;
-    for (const size_t i : all) widths_[i] = NarrowestOf(i);
+    if (WidthOf(all, widths_) > room) ShortenPackages();
+    for (const size_t i : all) narrowest_.push_back(NarrowestOf(i));
     SplitIntoPanels(all);
-    widths_ = natural;
   }
 
   void Print(std::ostream& out) const {
@@ -99,12 +98,14 @@ class Layout {
     for (const size_t column : panel) width += widths[column] + (width > 0 ? kGap : 0);
     return width;
   }
-  bool Fits(const Panel& panel) const { return WidthOf(panel, widths_) <= room_; }
+  bool Fits(const Panel& panel) const { return WidthOf(panel, narrowest_) <= room_; }
 
   size_t NarrowestOf(size_t column) const {
     if (table_.is_numeric[column]) return widths_[column];
     const bool is_prose = !table_.is_code[column] && table_.lines[0][column] != "cell";
-    return std::min(widths_[column], is_prose ? kNarrowestProse : kNarrowestName);
+    return std::min(widths_[column], is_prose ? std::clamp(widths_[column] / kMostLines,
+                                                           kNarrowestProse, 2 * kNarrowestName)
+                                              : kNarrowestName);
   }
 
   // A name keeps its package if another would then look the same.
@@ -128,7 +129,7 @@ class Layout {
     if (code != table_.is_code.end()) return {static_cast<size_t>(code - table_.is_code.begin())};
     Panel keys = {0};
     for (size_t i = 1; i < widths_.size() && !table_.is_numeric[i]; ++i) {
-      if (WidthOf(keys, widths_) + widths_[i] > 2 * room_ / 3) break;
+      if (WidthOf(keys, narrowest_) + narrowest_[i] > 2 * room_ / 3) break;
       keys.insert(i);
     }
     return keys;
@@ -154,7 +155,7 @@ class Layout {
     std::vector<size_t> widths = widths_;
     const auto spare = [&](size_t i) {
       return static_cast<double>(widths[i]) /
-             static_cast<double>(std::max<size_t>(NarrowestOf(i), 1));
+             static_cast<double>(std::max<size_t>(narrowest_[i], 1));
     };
     while (WidthOf(panel, widths) > room_) {
       const size_t widest = std::ranges::max(
@@ -187,6 +188,8 @@ class Layout {
   size_t room_;
   // Of each column's longest text.
   std::vector<size_t> widths_;
+  // Of each column, if it is wrapped as far as it should be.
+  std::vector<size_t> narrowest_;
   std::vector<Panel> panels_;
 };
 

@@ -138,27 +138,26 @@ Table AgreementTable(const Agreement& pair, double persistence) {
 Table ChangeTable(const ListChanges& changes, size_t limit) {
   const bool by_cost = changes.by_cost();
   const ChangeWording words = WordingOf(changes);
-  Table table{.columns = {{"first", words.show},
+  Table table{.columns = {CodeColumn("method"),
+                          {"finding"},
+                          {"first", words.show},
                           {"second", words.show},
                           {"change", words.show_change},
                           {"95% interval"},
                           {"p", PValue},
-                          {"finding"},
-                          {by_cost ? "share" : "weight"},
-                          CodeColumn("method")},
+                          {by_cost ? "share" : "weight"}},
               .title = words.title};
   for (const auto& [method, direction] : changes.by_significance) {
     if (table.rows.size() == limit) break;
     const analysis::Shift& shift = changes.JudgedShift(method);
     const std::string finding = WordFor(direction, words.up, words.down);
     table.rows.push_back(
-        {shift.before, shift.after, shift.change(),
+        {method.method, finding, shift.before, shift.after, shift.change(),
          RangeOf(shift.test.Part(&analysis::WelchTest::interval), words.show_change),
-         ValueOf(shift.corrected_p), finding,
+         ValueOf(shift.corrected_p),
          by_cost ? BeforeAndAfter(method.share, Percent, Percent)
                  : BeforeAndAfter(method.weight, WeightsIn(changes.first_unit),
-                                  WeightsIn(changes.second_unit)),
-         method.method});
+                                  WeightsIn(changes.second_unit))});
   }
   const size_t untested = changes.untested_methods;
   table.notes = {
@@ -173,13 +172,13 @@ Table ChangeTable(const ListChanges& changes, size_t limit) {
 }
 
 Table CallChangeTable(const std::vector<CallChange>& changes, size_t limit) {
-  Table table{.columns = {{"first"}, {"second"}, CodeColumn("method")},
+  Table table{.columns = {CodeColumn("method"), {"first"}, {"second"}},
               .title = "Methods whose calls changed",
               .notes = {fmt::format("The calls of {} changed by 1% or more. They are exact, for "
                                     "one run of the workload.",
                                     Count(changes.size(), "method"))}};
   for (const auto& [method, before, after] : changes) {
-    if (table.rows.size() < limit) table.rows.push_back({before, after, method});
+    if (table.rows.size() < limit) table.rows.push_back({method, before, after});
   }
   return table;
 }

@@ -69,13 +69,13 @@ std::string DescribeScores(const std::vector<ScoreOfCell>& scores) {
 
 Table ScoreChangeTable(const ScoreComparison& changes) {
   Table table{
-      .columns = {{"first"},
+      .columns = {{"score"},
+                  {"finding"},
+                  {"first"},
                   {"second"},
                   {"ratio", ThreeDecimals},
                   {"95% interval"},
-                  {"p", PValue},
-                  {"finding"},
-                  {"score"}},
+                  {"p", PValue}},
       .title = "Scores and times",
       .notes = {"first, second: the mean over the repeats, with its 95% margin. ratio: of "
                 "the second's geometric mean to the first's. p: Welch's t-test on the "
@@ -83,9 +83,10 @@ Table ScoreChangeTable(const ScoreComparison& changes) {
   for (const ScoreComparison::Change& change : changes.common) {
     const analysis::Factor& factor = change.factor;
     const std::string finding = WordFor(change.direction, "rose", "fell");
-    table.rows.push_back({MeanWithMargin(change.before), MeanWithMargin(change.after),
+    table.rows.push_back({FullNameOf(change.before.benchmark), finding,
+                          MeanWithMargin(change.before), MeanWithMargin(change.after),
                           ValueOf(factor.value), RangeOf(factor.interval, ThreeDecimals),
-                          ValueOf(factor.p), finding, FullNameOf(change.before.benchmark)});
+                          ValueOf(factor.p)});
   }
   return table;
 }

@@ -48,6 +48,8 @@ std::string WeightInWords(double amount, const std::string& unit) {
   if (ScaleOf(unit) == nullptr && amount >= 1000) {
     return fmt::format("{} {}", WithCommas(static_cast<uint64_t>(std::round(amount))), unit);
   }
+  if (amount == 1 && ScaleOf(unit) == nullptr && unit.ends_with('s'))
+    return "1 " + unit.substr(0, unit.size() - 1);
   const auto [name, size] = UnitFor(amount, unit);
   return fmt::format("{} {}", Rounded(amount / size), name);
 }

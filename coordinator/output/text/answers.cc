@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "common/text.h"
 #include "coordinator/analysis/verdict.h"
 #include "coordinator/output/tables/advice.h"
@@ -39,7 +42,7 @@ std::string_view PredicateFor(Trust trust) {
     case Trust::kUnknown:
       return "without a verdict";
     case Trust::kUnstable:
-      return "not stable";
+      return "unstable";
     case Trust::kBiased:
       break;
   }
@@ -100,20 +103,33 @@ std::string_view WhatIsMeasured(Metric metric) {
   return "wall time";
 }
 
+std::string_view WhatIsShared(const analysis::Cell& cell) {
+  return cell.unit == analysis::kUnknownUnit ? "counts" : WhatIsMeasured(cell.metric);
+}
+
 std::string DescribeHottest(const analysis::Cell& cell,
                             const std::vector<analysis::MethodShare>& shares) {
   constexpr size_t kNamed = 3;
   if (shares.empty() || !shares.front().share) return "No method has a sample.";
+  const std::span named = std::span(shares).first(std::min(kNamed, shares.size()));
+  const auto short_name = [&](const analysis::MethodShare& method) {
+    return WithoutPackage(cell.methods[method.method]);
+  };
   const auto name = [&](const analysis::MethodShare& method) {
-    return ForReading(WithoutPackage(cell.methods[method.method]));
+    const bool is_unique = std::ranges::count(named, short_name(method), short_name) == 1;
+    return ForReading(is_unique ? short_name(method) : cell.methods[method.method]);
   };
   std::vector<std::string> next;
-  for (size_t i = 1; i < std::min(kNamed, shares.size()); ++i) {
-    next.push_back(fmt::format("`{}` with {}", name(shares[i]), Percent(*shares[i].share)));
+  for (const analysis::MethodShare& method : named.subspan(1)) {
+    next.push_back(fmt::format("`{}` with {}", name(method), Percent(*method.share)));
   }
-  return fmt::format("`{}` is the hottest method, with {} of the {} in the list{}{}.",
-                     name(shares.front()), Percent(*shares.front().share),
-                     WhatIsMeasured(cell.metric), next.empty() ? "" : ", before ",
+  const bool is_tied = named.size() > 1 && named[1].tally.weight == named[0].tally.weight;
+  return fmt::format("`{}` is {}, with {} of the {} in the list{}{}.", name(named[0]),
+                     is_tied ? "one of the hottest methods" : "the hottest method",
+                     Percent(*named[0].share), WhatIsShared(cell),
+                     next.empty() ? ""
+                     : is_tied    ? ", along with "
+                                  : ", before ",
                      ListInWords(next, kNamed));
 }
 

@@ -14,6 +14,8 @@ namespace hotgrid {
 
 // As in "CPU time".
 std::string_view WhatIsMeasured(Metric metric);
+// The same, or "counts" if the cell's files do not say what they count.
+std::string_view WhatIsShared(const analysis::Cell& cell);
 
 // As in "`Cart.total()` is the hottest method, with 41.0% of the CPU time in the list (38.2% to
 // 43.5%). Next are ...". `shares` are the cell's PooledShares, or the first of them.

@@ -9,6 +9,7 @@
 #include "coordinator/output/tables/score_tables.h"
 #include "coordinator/output/tables/values.h"
 #include "coordinator/output/text/comparison_text.h"
+#include "coordinator/output/text/judgement_text.h"
 
 namespace hotgrid {
 namespace {
@@ -69,12 +70,15 @@ void AddComparison(const Comparison::Lists& lists, size_t limit, Table& table) {
 
 }  // namespace
 
-std::vector<Table> ComparisonTables(const Comparison& comparison, double persistence,
-                                    size_t limit) {
+std::vector<Table> ComparisonTables(const Comparison& comparison, const JudgedVersion* judged,
+                                    double persistence, size_t limit) {
   const std::vector<std::string> caveats = DescribeCaveats(comparison.caveats);
   std::vector<std::string> lead;
   std::vector<Table> tables;
-  if (const auto time = DescribeTimeChange(comparison.scores)) {
+  if (judged != nullptr && comparison.lists) {
+    // The cells' own times are under a profiler, and would give a second, worse answer.
+    lead.push_back(DescribeVerdict(*judged) + " That is the verdict of `judge`.");
+  } else if (const auto time = DescribeTimeChange(comparison.scores)) {
     lead.push_back(*time);
     tables.push_back(ScoreChangeTable(comparison.scores));
   }

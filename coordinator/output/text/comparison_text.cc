@@ -45,6 +45,8 @@ void NameTests(std::string_view what, std::set<std::string> analysis::TestOutcom
 // For example "fell by 40.0%".
 std::string DescribeCost(const CostChange& cost) {
   if (!cost.fraction) return "rose from nothing";
+  if (cost.rose && *cost.fraction >= 2)
+    return fmt::format("rose to {} times as much", ThreeDigits(1 + *cost.fraction));
   return fmt::format("{} by {}", cost.rose ? "rose" : "fell", Percent(*cost.fraction));
 }
 
@@ -100,8 +102,8 @@ std::vector<std::string> DescribeCaveats(const Caveats& caveats) {
   if (caveats.drift > 1) {
     sentences.push_back(fmt::format(
         "The cells did not take turns on one machine, so a time may differ by a factor of {:g} "
-        "through drift alone, and the tests allow for that. For a sharper answer, measure both in "
-        "one `hotgrid run`, or use `hotgrid judge`.",
+        "through drift alone, and the tests allow for that. For a sharper answer, measure both "
+        "cells afresh in one `hotgrid run`.",
         caveats.drift));
   }
   if (caveats.only_one_is_inclusive) {
@@ -143,9 +145,9 @@ std::optional<std::string> DescribeTimeChange(const ScoreComparison& scores) {
   }
   const auto [least, most] =
       std::minmax({std::abs(factor.interval->low - 1), std::abs(factor.interval->high - 1)});
-  return AsSentence(fmt::format("{} {} ({} to {})", what,
-                                DescribeCost({*factor.value > 1, std::abs(*factor.value - 1)}),
-                                Percent(least), Percent(most)));
+  return AsSentence(fmt::format("{} {} by {} ({} to {})", what, *factor.value > 1 ? "rose" : "fell",
+                                Percent(std::abs(*factor.value - 1)), Percent(least),
+                                Percent(most)));
 }
 
 std::string DescribeChange(const PairSummary& pair) {

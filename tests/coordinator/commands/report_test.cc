@@ -18,7 +18,7 @@ TEST_F(Reporting, ComparesVersionsByOneRunWhateverTheirForks) {
   EXPECT_THAT(
       ReadFile(
           Path("paper/pair/old/jfr/17/cpu/against/new/jfr/17/cpu/differential-flame-of-first.csv")),
-      HasSubstr("weight,self,first,second,finding,label\n0,all,,0,15,0,7.5,3,"));
+      HasSubstr("weight,self,first,second,finding,label\n0,all,,0,7,0,3.5,1.4,"));
 }
 
 }  // namespace

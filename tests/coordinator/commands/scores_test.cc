@@ -48,8 +48,9 @@ TEST_F(Scoring, CompareGivesTheRatioOfScoresAndOfTimes) {
     EXPECT_NEAR(std::stod(ValueWhere(rows, {{"statistic", "score_cell"}, {"method", name}})),
                 14.0 / 3, 1e-9);
   }
-  EXPECT_THAT(Output({"compare", "p/jfr/17/cpu", "p/jfr/17/cpu/slow"}),
-              ::testing::ContainsRegex("16.000 +3.324 to 77.0[01]. +0.016 +rose +=a.B.sort"));
+  EXPECT_THAT(
+      Output({"compare", "p/jfr/17/cpu", "p/jfr/17/cpu/slow"}),
+      ::testing::ContainsRegex("=a.B.sort .us/op. +rose [^\n]* 16.000 +3.324 to 77.0[01]. +0.016"));
 }
 
 TEST_F(Scoring, ARepeatWithoutACollectionCountsInTheirMean) {

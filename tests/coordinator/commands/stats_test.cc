@@ -187,8 +187,8 @@ TEST_F(Compare, FindsWhatAFixChangedAcrossProjects) {
   // 2 of the 252 ways to deal out the repeats are as extreme.
   EXPECT_NEAR(figure("permutation_p", ""), 2.0 / 252, 0.003);
   EXPECT_THAT(Output(command), AllOf(HasSubstr("The rankings differ by more than noise"),
-                                     ::testing::ContainsRegex("fell +60.0% to 10.0% +a.B.m0"),
-                                     ::testing::ContainsRegex("fell +10.0% to 10.0% +a.B.m2")));
+                                     ::testing::ContainsRegex("m0.. +fell [^\n]* 60.0% to 10.0%"),
+                                     ::testing::ContainsRegex("m2.. +fell [^\n]* 10.0% to 10.0%")));
   EXPECT_THAT(Refusal({"compare", "slow/jfr/8/cpu", "slow/jfr/9/cpu"}),
               HasSubstr("slow/jfr/9/cpu"));
 }

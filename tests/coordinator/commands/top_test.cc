@@ -71,6 +71,14 @@ TEST_F(Top, StartsWithWhatIsHotAndShowsPeopleJavasSpelling) {
   EXPECT_THAT(Output({"top", "--method", "b(Map<K, ? extends V>)"}), HasSubstr("takes 18 ms"));
 }
 
+TEST_F(Top, ItsAnswerTellsNamesAndTiesApart) {
+  WriteFile(Path("twins.txt"), "v1/Parser.run 5\nv2/Parser.run 5\n");
+  EXPECT_THAT(
+      Output({"top", "twins.txt", "--format", "markdown"}),
+      ::testing::AllOf(::testing::StartsWith("`v1.Parser.run(?)` is one of the hottest methods"),
+                       HasSubstr("along with `v2.Parser.run(?)` with 50.0%")));
+}
+
 TEST_F(Top, SaysWhatEachShareIsAFractionOf) {
   Profile profile = testing::SmallProfile();
   profile.unit = "bytes";

@@ -2,8 +2,8 @@
 
 #include "common/job_kind.h"
 #include "common/profile/codec.h"
-#include "tests/support/environment.h"
 #include "tests/support/events.h"
+#include "tests/support/java_program.h"
 
 namespace hotgrid {
 namespace {

@@ -1,6 +1,7 @@
 #include "worker/project/build/javac_batch.h"
 
 #include <algorithm>
+#include <set>
 
 #include "common/text.h"
 #include "worker/project/build/JavacBatch.java.h"
@@ -27,15 +28,16 @@ std::vector<JavacResult> RunJavacBatch(const Workspace& workspace,
                            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"},
                   .folder = workspace.project};
   std::vector<Record> request;
+  std::set<std::vector<std::string>> jvm_options;
   for (const std::vector<std::string>& arguments : runs) {
     Record& record = request.emplace_back(Record{"javac"});
+    std::vector<std::string> options;
     for (const std::string& argument : arguments) {
-      if (!argument.starts_with("-J")) {
-        record.push_back(argument);
-      } else if (std::ranges::count(command.args, argument.substr(2)) == 0) {
-        command.args.push_back(argument.substr(2));
-      }
+      argument.starts_with("-J") ? options.push_back(argument.substr(2))
+                                 : record.push_back(argument);
     }
+    if (jvm_options.insert(options).second)
+      std::ranges::copy(options, std::back_inserter(command.args));
   }
   WriteRecords(folder / "request", request);
   fs::remove(folder / "report");

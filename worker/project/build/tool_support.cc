@@ -14,7 +14,9 @@
 namespace hotgrid {
 namespace {
 
-constexpr char kJacocoOffWarning[] = "JaCoCo is off while profiling, since it rewrites the classes";
+constexpr char kJacocoOffWarning[] =
+    "JaCoCo is off while profiling, since it rewrites the classes. That makes the profile truer, "
+    "so there is nothing to do";
 
 // A JDK that is not the distribution's has its own list of certificate authorities, without those
 // that the machine's owner has added, as for a proxy. Where that fails, the machine's list is used.
