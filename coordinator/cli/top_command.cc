@@ -127,7 +127,7 @@ void ExplainList(const RankedProfile& source, const HotMethodList& list, Format 
 }
 
 std::string AnswerOn(const analysis::Cell& cell) {
-  const std::string hottest = DescribeHottest(cell, PooledShares(cell));
+  std::string hottest = DescribeHottest(cell, PooledShares(cell));
   if (cell.Total().weight == 0) return hottest;
   if (cell.repeats.size() > 1 || cell.bias.is_biased()) {
     return hottest + " " + DescribeTrust(ConsistencyOf(cell, {}));
