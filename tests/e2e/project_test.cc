@@ -97,7 +97,7 @@ TEST_F(Project, InitFindsASetupInWhichTheTestsPass) {
               HasSubstr("1 test passed that failed here: gated.PickyTest.needsSurefire; set"));
   EXPECT_THAT(Query("SELECT jdk_build FROM provenance"), ElementsAre(HasSubstr(" 1.8.")));
   Shell("sed -i 's/^repeats: .*/repeats: 100/' grid.yaml");
-  EXPECT_THAT(Shell("hotgrid plan grid.yaml").errors,
+  EXPECT_THAT(Shell("hotgrid plan grid.yaml").output,
               HasSubstr("99 repeats left, in 1 job: about"));
 }
 
