@@ -15,16 +15,26 @@ extern const std::string_view kAgent;
 
 namespace {
 
+struct AgentReport {
+  ThreadTime threads;
+  double process_seconds = 0;
+  double children_seconds = 0;
+};
+
 // Returns nothing if the JVM did not finish the report.
-std::optional<ThreadTime> ParseAgentReport(std::string_view text, uint64_t interval_ns) {
+std::optional<AgentReport> ParseAgentReport(std::string_view text, uint64_t interval_ns) {
   constexpr size_t kBusiest = 5;
-  ThreadTime time;
+  AgentReport report;
+  ThreadTime& time = report.threads;
   std::vector<uint64_t> threads;
   bool is_complete = false;
   for (const std::string_view line : Lines(text)) {
     const std::string_view rest = line.substr(line.find(' ') + 1);
     if (line.starts_with("error ")) throw Error("{}", rest);
-    if (line.starts_with("cpu ")) threads.push_back(ParseNumber<uint64_t>(rest).value_or(0));
+    const uint64_t number = ParseNumber<uint64_t>(rest).value_or(0);
+    if (line.starts_with("cpu ")) threads.push_back(number);
+    if (line.starts_with("process ")) report.process_seconds = static_cast<double>(number) / 1e6;
+    if (line.starts_with("children ")) report.children_seconds = static_cast<double>(number) / 1e6;
     time.has_virtual_threads |= line == "virtual";
     is_complete |= line == "end";
   }
@@ -34,7 +44,7 @@ std::optional<ThreadTime> ParseAgentReport(std::string_view text, uint64_t inter
     time.remnants_ns += threads[i] < interval_ns ? threads[i] : interval_ns / 2;
     if (i >= kBusiest) time.beyond_five_ns += threads[i];
   }
-  return is_complete ? std::optional(time) : std::nullopt;
+  return is_complete ? std::optional(report) : std::nullopt;
 }
 
 // Returns nothing if the JVM was killed before it had finished the file.
@@ -83,21 +93,21 @@ std::set<JvmFacts> ReadJvmFacts(const fs::path& folder,
   return all;
 }
 
-ThreadTime ReadAgentReports(const fs::path& folder, size_t jvms,
-                            std::chrono::nanoseconds interval) {
-  ThreadTime sum;
+void AddAgentReports(const fs::path& folder, size_t jvms, std::chrono::nanoseconds interval,
+                     ProfilerResult& result) {
   size_t whole = 0;
   for (const Profiler::File& file : FilesByPid(folder, agent::kReportPrefix)) {
-    const std::optional<ThreadTime> time = ParseAgentReport(ReadFile(file.path), interval.count());
-    if (!time) continue;
-    sum += *time;
+    const auto report = ParseAgentReport(ReadFile(file.path), interval.count());
+    if (!report) continue;
+    result.thread_time += report->threads;
+    result.jvm_cpu_seconds += report->process_seconds;
+    result.unprofiled_cpu_seconds += report->children_seconds;
     ++whole;
   }
   if (whole < jvms) {
     throw Error("{} of {} ended without the CPU time of their threads, as after a crash",
                 jvms - whole, Count(jvms, "JVM"));
   }
-  return sum;
 }
 
 }  // namespace hotgrid

@@ -5,8 +5,7 @@
 #include <string>
 
 #include "common/files.h"
-#include "common/profile/thread_time.h"
-#include "worker/profilers/jvm_facts.h"
+#include "worker/profilers/profiler_result.h"
 
 // Installs the JVMTI agent of worker/profilers/agent/, and reads its reports.
 
@@ -20,8 +19,9 @@ std::string PrepareAgent(const fs::path& folder, bool has_profiler);
 std::set<JvmFacts> ReadJvmFacts(const fs::path& folder,
                                 const std::vector<std::string>& own_options);
 
-// Returns the sum over all JVMs, without ThreadTime::sampled_ns. Throws Error if there are fewer
-// than `jvms` complete reports, or if a report has an error.
-ThreadTime ReadAgentReports(const fs::path& folder, size_t jvms, std::chrono::nanoseconds interval);
+// Adds the CPU times of all JVMs to `result`. Throws Error if there are fewer than `jvms` complete
+// reports, or if a report has an error.
+void AddAgentReports(const fs::path& folder, size_t jvms, std::chrono::nanoseconds interval,
+                     ProfilerResult& result);
 
 }  // namespace hotgrid

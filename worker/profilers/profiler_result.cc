@@ -18,6 +18,17 @@ void AddLostSamplesCaveat(ProfilerResult& result) {
       "may be off; `hotgrid top` counts them, and a longer `interval` may help");
 }
 
+void AddUnprofiledWorkCaveat(ProfilerResult& result) {
+  // More than it takes a shell to start a JVM, and the kernel to clear it away.
+  constexpr double kSecondsAroundAJvm = 0.1;
+  const double unprofiled = result.unprofiled_cpu_seconds - kSecondsAroundAJvm * result.jvms;
+  if (10 * unprofiled <= unprofiled + result.jvm_cpu_seconds) return;
+  result.caveats.emplace(
+      "over a tenth of a repeat's CPU time went to processes that were not profiled, so the shares "
+      "leave that work out. Those are programs other than Java, JVMs that a test starts, and JVMs "
+      "with an empty environment. To profile such a JVM, start it directly with a `command`");
+}
+
 void ProfilerResultPool::Add(ProfilerResult result) {
   if (std::exchange(is_empty_, false)) {
     sum_ = std::move(result);
@@ -32,6 +43,8 @@ void ProfilerResultPool::Add(ProfilerResult result) {
   profiles_->AddProfile(result.profile);
   sum_.jvms += result.jvms;
   sum_.thread_time += result.thread_time;
+  sum_.jvm_cpu_seconds += result.jvm_cpu_seconds;
+  sum_.unprofiled_cpu_seconds += result.unprofiled_cpu_seconds;
   // A partial list would look like a complete one.
   if (!result.collections) sum_.collections.reset();
   if (sum_.collections)

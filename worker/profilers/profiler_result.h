@@ -21,8 +21,11 @@ struct ProfilerResult {
   std::string engine = {};
   // The garbage collections. Unset if they were not recorded in every JVM.
   std::optional<std::vector<Collection>> collections = {};
-  // All 0 without a profiler.
+  // These three are 0 without a profiler.
   ThreadTime thread_time = {};
+  double jvm_cpu_seconds = 0;
+  // Of the workload's other processes. A Recording knows only those that its JVMs started.
+  double unprofiled_cpu_seconds = 0;
   // Warnings on why the profile may mislead. They contain no measured numbers, so that all repeats
   // give the same text and a cell gets each warning once.
   std::set<std::string> caveats = {};
@@ -36,6 +39,8 @@ struct ProfilerResult {
 
 // Adds a caveat if the profiler lost more than 2% of the samples.
 void AddLostSamplesCaveat(ProfilerResult& result);
+// Adds a caveat if over a tenth of the CPU time went to processes that were not profiled.
+void AddUnprofiledWorkCaveat(ProfilerResult& result);
 
 // Adds up the results of several JVMs.
 class ProfilerResultPool {

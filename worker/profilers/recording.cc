@@ -202,7 +202,7 @@ ProfilerResult Recording::Read(const std::stop_token& stop, const std::vector<Te
   }
   ProfilerResult result = std::move(pool).Finish();
   result.libraries = AbsoluteCodePathsOf(jvms);
-  result.thread_time += ReadAgentReports(folder_, jvms.size(), IntervalOf(profiler_));
+  AddAgentReports(folder_, jvms.size(), IntervalOf(profiler_), result);
   result.jvm_facts = ReadJvmFacts(folder_, OwnOptions());
   if (profiler.logs_collections) result.collections = ReadGcLogs(folder_, jvms.size());
   return result;

@@ -84,81 +84,83 @@ const Compilation* Recompiler::CompilationOf(const Files& sources) const {
   return nullptr;
 }
 
-Recompiler::Unit Recompiler::NewUnit(const Compilation& compilation, const Files& sources) {
-  Unit unit{&compilation, sources, workspace_.scratch / "units" / std::to_string(++units_)};
-  for (const char* folder : {"classes", "generated"}) fs::create_directories(unit.folder / folder);
+Recompiler::JavacRun Recompiler::NewRun(const Compilation& compilation, const Files& sources) {
+  JavacRun run{&compilation, sources,
+               workspace_.scratch / "javac-runs" / std::to_string(++runs_so_far_)};
+  for (const char* folder : {"classes", "generated"}) fs::create_directories(run.folder / folder);
   for (const fs::path& source : sources) {
-    WriteFile(unit.folder / "sources" / source, ReadFile(workspace_.checkout / source));
+    WriteFile(run.folder / "sources" / source, ReadFile(workspace_.checkout / source));
   }
-  return unit;
+  return run;
 }
 
-std::optional<Recompiler::Unit> Recompiler::UnitOfVersion(const proto::Lot::Candidate& candidate) {
+std::optional<Recompiler::JavacRun> Recompiler::RunForVersion(
+    const proto::Lot::Candidate& candidate) {
   const std::optional<Files> sources = ApplyOwnPatches(candidate);
   const Compilation* compilation = sources && !sources->empty() ? CompilationOf(*sources) : nullptr;
   const auto is_missing = [&](const fs::path& name) {
     return !fs::is_regular_file(workspace_.checkout / name);
   };
   const bool can_compile = compilation != nullptr && std::ranges::none_of(*sources, is_missing);
-  std::optional<Unit> unit;
-  if (can_compile) unit = NewUnit(*compilation, *sources);
+  std::optional<JavacRun> run;
+  if (can_compile) run = NewRun(*compilation, *sources);
   baseline_.files().Restore();
-  const bool adds_a_file = unit && std::ranges::any_of(unit->sources, is_missing);
-  return adds_a_file ? std::nullopt : unit;
+  const bool adds_a_file = run && std::ranges::any_of(run->sources, is_missing);
+  return adds_a_file ? std::nullopt : run;
 }
 
 void Recompiler::CompileBatchFrom(const proto::Lot::Candidate& candidate) {
   constexpr size_t kVersionsInABatch = 50;
-  RemoveTree(workspace_.scratch / "units");
-  batch_ = {{candidate.number(), UnitOfVersion(candidate)}};
+  RemoveTree(workspace_.scratch / "javac-runs");
+  batch_ = {{candidate.number(), RunForVersion(candidate)}};
   for (const proto::Lot::Candidate* next : expected_) {
     if (next->number() > candidate.number() && batch_.size() < kVersionsInABatch) {
-      batch_[next->number()] = UnitOfVersion(*next);
+      batch_[next->number()] = RunForVersion(*next);
     }
   }
 
-  std::vector<Unit*> units;
-  std::map<Files, Unit> unchanged;
-  for (auto& [number, unit] : batch_) {
-    if (!unit) continue;
-    units.push_back(&*unit);
-    if (baseline_classes_.contains(unit->sources) || unchanged.contains(unit->sources)) continue;
-    units.push_back(&(unchanged[unit->sources] = NewUnit(*unit->compilation, unit->sources)));
+  std::vector<JavacRun*> runs;
+  std::map<Files, JavacRun> unchanged;
+  for (auto& [number, run] : batch_) {
+    if (!run) continue;
+    runs.push_back(&*run);
+    if (baseline_classes_.contains(run->sources) || unchanged.contains(run->sources)) continue;
+    runs.push_back(&(unchanged[run->sources] = NewRun(*run->compilation, run->sources)));
   }
-  std::vector<std::vector<std::string>> runs;
-  for (const Unit* unit : units) {
-    const fs::path generated = unit->folder / "generated";
-    std::vector<std::string>& arguments =
-        runs.emplace_back(std::vector<std::string>{"-d", unit->folder / "classes", "-s", generated,
-                                                   "-sourcepath", generated, "-implicit:none"});
-    std::ranges::copy(unit->compilation->options, std::back_inserter(arguments));
-    for (const fs::path& source : unit->sources)
-      arguments.push_back(unit->folder / "sources" / source);
+  std::vector<std::vector<std::string>> arguments_of_runs;
+  for (const JavacRun* run : runs) {
+    const fs::path generated = run->folder / "generated";
+    std::vector<std::string>& arguments = arguments_of_runs.emplace_back(
+        std::vector<std::string>{"-d", run->folder / "classes", "-s", generated, "-sourcepath",
+                                 generated, "-implicit:none"});
+    std::ranges::copy(run->compilation->options, std::back_inserter(arguments));
+    for (const fs::path& source : run->sources)
+      arguments.push_back(run->folder / "sources" / source);
   }
-  for (size_t i = 0; JavacResult& result : RunJavacBatch(workspace_, runs)) {
-    units[i++]->result = std::move(result);
+  for (size_t i = 0; JavacResult& result : RunJavacBatch(workspace_, arguments_of_runs)) {
+    runs[i++]->result = std::move(result);
   }
-  for (const auto& [sources, unit] : unchanged) baseline_classes_[sources] = ClassesAsBuilt(unit);
+  for (const auto& [sources, run] : unchanged) baseline_classes_[sources] = ClassesAsBuilt(run);
   CompareBatchWithBaseline();
 }
 
 void Recompiler::CompareBatchWithBaseline() {
-  std::vector<Unit*> compiled;
+  std::vector<JavacRun*> compiled;
   std::vector<std::vector<FilePair>> builds;
-  for (auto& [number, unit] : batch_) {
-    if (!unit) continue;
-    std::optional<Files> classes = baseline_classes_.at(unit->sources);
-    const fs::path& built = unit->compilation->classes;
+  for (auto& [number, run] : batch_) {
+    if (!run) continue;
+    std::optional<Files> classes = baseline_classes_.at(run->sources);
+    const fs::path& built = run->compilation->classes;
     const std::optional<fs::path> folder = NameInCheckout(workspace_, built);
     if (!classes || !folder) {
-      unit.reset();
-    } else if (unit->result.status == 0) {
-      const fs::path output = unit->folder / "classes";
+      run.reset();
+    } else if (run->result.status == 0) {
+      const fs::path output = run->folder / "classes";
       classes->merge(FilesIn(output));
       for (const fs::path& name : *classes)
-        unit->classes.push_back({*folder / name, built / name, output / name});
-      compiled.push_back(&*unit);
-      builds.push_back(unit->classes);
+        run->classes.push_back({*folder / name, built / name, output / name});
+      compiled.push_back(&*run);
+      builds.push_back(run->classes);
     }
   }
   for (size_t i = 0; BuildDifference& difference : CompareEach(workspace_, builds)) {
@@ -166,7 +168,7 @@ void Recompiler::CompareBatchWithBaseline() {
   }
 }
 
-std::optional<Recompiler::Files> Recompiler::ClassesAsBuilt(const Unit& unchanged) const {
+std::optional<Recompiler::Files> Recompiler::ClassesAsBuilt(const JavacRun& unchanged) const {
   if (unchanged.result.status != 0) return std::nullopt;
   const fs::path output = unchanged.folder / "classes";
   const Files classes = FilesIn(output);
@@ -181,18 +183,18 @@ std::optional<VersionBuild> Recompiler::TryBuild(const proto::Lot::Candidate& ca
                                                  const fs::path& storage) {
   if (!is_possible_) return std::nullopt;
   if (!batch_.contains(candidate.number())) CompileBatchFrom(candidate);
-  const std::optional<Unit>& unit = batch_.at(candidate.number());
-  if (!unit) return std::nullopt;
-  if (unit->result.status == 1) {
+  const std::optional<JavacRun>& run = batch_.at(candidate.number());
+  if (!run) return std::nullopt;
+  if (run->result.status == 1) {
     RequireDiskSpace(workspace_);
-    workspace_.shell.Note(unit->result.output);
+    workspace_.shell.Note(run->result.output);
     throw BrokenVersion("it does not build: " +
-                        FirstDiagnostic(unit->folder / "sources", unit->result.output));
+                        FirstDiagnostic(run->folder / "sources", run->result.output));
   }
-  if (unit->result.status != 0 || unit->difference.changes_interface) return std::nullopt;
+  if (run->result.status != 0 || run->difference.changes_interface) return std::nullopt;
 
-  VersionBuild version{Overlay(storage), unit->difference};
-  for (const FilePair& pair : unit->classes) version.files.Add(pair.name, pair.second);
+  VersionBuild version{Overlay(storage), run->difference};
+  for (const FilePair& pair : run->classes) version.files.Add(pair.name, pair.second);
   return version;
 }
 

@@ -30,8 +30,8 @@ class Recompiler {
   // Sources are relative to the checkout, and classes to their folder.
   using Files = std::set<fs::path>;
 
-  // One run of javac. Its folder has a copy of the sources, and then the classes.
-  struct Unit {
+  // Its folder has a copy of the sources, and then the classes.
+  struct JavacRun {
     const Compilation* compilation = nullptr;
     Files sources;
     fs::path folder;
@@ -45,23 +45,23 @@ class Recompiler {
   void CompileBatchFrom(const proto::Lot::Candidate& candidate);
   void CompareBatchWithBaseline();
   // None if the version needs a clean build.
-  std::optional<Unit> UnitOfVersion(const proto::Lot::Candidate& candidate);
+  std::optional<JavacRun> RunForVersion(const proto::Lot::Candidate& candidate);
   // Copies the sources as the checkout has them now.
-  Unit NewUnit(const Compilation& compilation, const Files& sources);
+  JavacRun NewRun(const Compilation& compilation, const Files& sources);
   // Returns the files that they change. None if they are not patches on top of the baseline.
   std::optional<Files> ApplyOwnPatches(const proto::Lot::Candidate& candidate);
   // Null unless one compilation has all the files.
   const Compilation* CompilationOf(const Files& sources) const;
-  // The classes that the build made of the unit's files. None if javac has not given the same.
-  std::optional<Files> ClassesAsBuilt(const Unit& unchanged) const;
+  // The classes that the build made of the run's files. None if javac has not given the same.
+  std::optional<Files> ClassesAsBuilt(const JavacRun& unchanged) const;
 
   const Workspace& workspace_;
   TestWorkload& baseline_;
   bool is_possible_;
   std::vector<const proto::Lot::Candidate*> expected_;
   // The latest batch, by the number of each version.
-  std::map<uint32_t, std::optional<Unit>> batch_;
-  size_t units_ = 0;
+  std::map<uint32_t, std::optional<JavacRun>> batch_;
+  size_t runs_so_far_ = 0;
   std::map<Files, std::optional<Files>> baseline_classes_;
 };
 

@@ -24,6 +24,8 @@ struct CommandType {
   // Reads what the process noted beside `score_file` about its JVMs' warm-up. Null if it notes
   // nothing.
   EndOfWarmup (*read_warmup)(const Workspace& workspace, const fs::path& score_file) = nullptr;
+  // Whether the process only starts the workload and collects its scores.
+  bool is_harness = false;
 };
 
 }  // namespace hotgrid

@@ -84,6 +84,10 @@ class CommandWorkload : public Workload {
                          type_.read_warmup != nullptr ? type_.read_warmup(workspace_, ScoreFile())
                                                       : EndOfWarmup());
       libraries_.merge(result.libraries);
+      // The time of a harness, or of a profiler's own process, cannot be told from the rest.
+      const bool is_known =
+          !type_.is_harness && recording.wrapper().empty() && result.jvm_cpu_seconds > 0;
+      result.unprofiled_cpu_seconds = is_known ? exit.cpu_seconds - result.jvm_cpu_seconds : 0;
       recorder.Add(std::move(result), exit);
       for (proto::Score& score : ReadScores()) {
         score.set_fork(fork + 1);

@@ -124,7 +124,8 @@ std::vector<proto::Score> ParseJmhScoresAndWarn(const Workspace& workspace, std:
 
 }  // namespace
 
-const CommandType kJmhCommand = {"JMH", PrepareJmh, ParseJmhScoresAndWarn, ReadJmhWarmup};
+const CommandType kJmhCommand = {"JMH", PrepareJmh, ParseJmhScoresAndWarn, ReadJmhWarmup,
+                                 /*is_harness=*/true};
 
 std::vector<proto::Score> ParseJmhScores(std::string_view json,
                                          const std::function<void(const std::string&)>& warn) {

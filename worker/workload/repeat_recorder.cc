@@ -31,6 +31,7 @@ void RepeatRecorder::Add(ProfilerResult result, const Exit& exit) {
 Measurement RepeatRecorder::Finish(Labeller& labeller) && {
   static_cast<ProfilerResult&>(measurement_) = std::move(pool_).Finish();
   AddLostSamplesCaveat(measurement_);
+  AddUnprofiledWorkCaveat(measurement_);
   measurement_.profile = labeller.Label(std::move(measurement_.profile));
   return std::move(measurement_);
 }

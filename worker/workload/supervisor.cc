@@ -55,7 +55,11 @@ JvmOutcome Supervisor::Run(Launch launch) {
         "some tests start others in parallel, so a sample may go to the wrong test. The shares of "
         "methods are not affected, but do not rely on a slice by test");
   }
-  if (journal.running) {
+  if (IsEndedByEarlierTest(jvm, launch)) {
+    const TestId& earlier = journal.starter_of_exiting_thread.value();
+    jvm.fault = {earlier, fmt::format("{}leaves a thread running that exits its JVM",
+                                      earlier.method.empty() ? "its class " : "")};
+  } else if (journal.running) {
     TestFault fault{*journal.running, ReasonFor(*journal.running, outcome.exit)};
     if (const auto by = journal.needed_by.find(fault.test.Name()); by != journal.needed_by.end()) {
       fault = {by->second, fmt::format("depends on {}, which {}", by->first, fault.reason)};
@@ -67,6 +71,17 @@ JvmOutcome Supervisor::Run(Launch launch) {
         "check the JVM options that the build gives its tests, or use launcher: build-tool");
   }
   return jvm;
+}
+
+bool Supervisor::IsEndedByEarlierTest(const JvmOutcome& jvm, const Launch& launch) {
+  const Journal& journal = jvm.journal;
+  if (!journal.starter_of_exiting_thread || journal.done || jvm.exit.signal != 0) return false;
+  if (!journal.running || launch.tests.empty()) return true;
+  // The thread may belong to a pool, and have its task from the test or class that was running.
+  std::vector<TestId> running = launch.tests;
+  std::erase_if(running, [&](const TestId& test) { return !journal.running->Covers(test); });
+  if (running.empty() || running == launch.tests) return false;
+  return !Run({.suite = launch.suite, .tests = running}).fault;
 }
 
 Duration Supervisor::TimeUntilSlow(const Launch& launch) const {

@@ -38,6 +38,8 @@ class Supervisor {
   JvmOutcome Run(Launch launch);
 
  private:
+  // Whether a thread that a test left running ended the JVM by itself. It may run a JVM to see.
+  bool IsEndedByEarlierTest(const JvmOutcome& jvm, const Launch& launch);
   // Reports a slow test. Returns the time until the next check, which is not above zero if the JVM
   // is to be killed.
   Duration CheckProgress(const Launch& launch);

@@ -128,7 +128,8 @@ class UnprofiledRun {
       if (results.left_out.contains(test)) return true;
       const bool started = journal.started.contains(test);
       // Another test of the same root may still have invocations that did not run.
-      if (fault && (!started || test.root == fault->test.root)) return false;
+      const bool was_cut_off = journal.running && test.root == journal.running->root;
+      if (fault && (!started || was_cut_off || test.root == fault->test.root)) return false;
       if (!started) results.left_out[test] = WhyNotStarted(test, journal);
       if (!started && !WasSkipped(test, journal)) results.not_set_up.insert(test);
       if (journal.failed.contains(test)) results.failed.insert(test);

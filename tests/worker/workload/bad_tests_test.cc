@@ -50,6 +50,57 @@ TEST_F(BadTests, AreLeftOutByTheUnprofiledRunAndOtherTestsStay) {
   EXPECT_THAT(project.slow_tests(), ElementsAre("fixture.BadTest.hangs", ""));
 }
 
+TEST_F(BadTests, AreFoundThoughTheirThreadEndsTheJvmDuringAnotherTest) {
+  RemoveTree(project.checkout() / "src/test/java");
+  WriteFile(project.checkout() / "src/test/java/ThreadsTest.java", R"(
+      import java.util.concurrent.*;
+      import org.junit.*;
+
+      @FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)
+      public class ThreadsTest {
+        static final ExecutorService POOL = Executors.newSingleThreadExecutor();
+        static final Semaphore TRIGGER = new Semaphore(0);
+        static Thread left;
+
+        @Test public void aLeavesAThread() {
+          left = new Thread(() -> { TRIGGER.acquireUninterruptibly(); System.exit(0); });
+          left.start();
+        }
+        @Test public void bIsInnocent() throws Exception {
+          TRIGGER.release();
+          if (left != null) left.join();
+        }
+        @Test public void cStartsThePool() throws Exception { POOL.submit(() -> {}).get(); }
+        @Test public void dExitsInThePool() throws Exception {
+          POOL.submit(() -> System.exit(0)).get();
+        }
+      })");
+  const proto::TestList tests = project.Build().SelectTests();
+  EXPECT_THAT(Names(tests.tests()),
+              ElementsAre("ThreadsTest.bIsInnocent", "ThreadsTest.cStartsThePool"));
+  EXPECT_THAT(
+      LeftOut(tests),
+      ElementsAre(Pair("ThreadsTest.aLeavesAThread", "leaves a thread running that exits its JVM"),
+                  Pair("ThreadsTest.dExitsInThePool", "exits or halts its JVM")));
+}
+
+TEST_F(BadTests, ThatDoTheirWorkInAnotherJvmGetACaveat) {
+  RemoveTree(project.checkout() / "src/test/java");
+  WriteFile(project.checkout() / "src/test/java/ChildTest.java", R"(
+      public class ChildTest {
+        public static void main(String[] args) {
+          while (java.lang.management.ManagementFactory.getThreadMXBean()
+                     .getCurrentThreadCpuTime() < 1e9) {}
+        }
+        @org.junit.Test public void startsAJvm() throws Exception {
+          new ProcessBuilder("java", "-cp", "target/test-classes", "ChildTest").start().waitFor();
+        }
+      })");
+  Workload& workload = project.Build();
+  EXPECT_THAT(workload.Measure(workload.SelectTests()).caveats,
+              Contains(HasSubstr("processes that were not profiled")));
+}
+
 TEST_F(BadTests, ThatTurnBadLaterRestartTheRepeatAndThenAreNamed) {
   project.workload().add_include_tests("*.moody");
   project.workload().add_include_tests("*.innocent");

@@ -45,7 +45,17 @@ TEST_F(Program, EveryJvmOfACommandCountsAndEveryForkStartsAfresh) {
   project.job().set_forks(2);
   const Measurement measurement = Measure();
   EXPECT_EQ(measurement.jvms, 4U);
+  EXPECT_THAT(measurement.caveats, ::testing::IsEmpty());
   ExpectItsOwnCode(measurement);
+}
+
+TEST_F(Program, AJvmWithAnEmptyEnvironmentGetsACaveat) {
+  project.build().set_command(kCompile);
+  project.workload().set_command(
+      "java -cp out fixture.Program one && env -i $JAVA_HOME/bin/java -cp out fixture.Program two");
+  const Measurement measurement = Measure();
+  EXPECT_EQ(measurement.jvms, 1U);
+  EXPECT_THAT(measurement.caveats, ElementsAre(HasSubstr("processes that were not profiled")));
 }
 
 TEST_F(Program, WithoutABuildItsCodeIsTheJarsOfItsFolder) {

@@ -1,6 +1,7 @@
 // The JVMTI agent that a measured JVM loads before its profiler. protocol.h has its files.
 
 #include <jvmti.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -86,7 +87,6 @@ void OnVmDeath(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
   the_agent->ShowOutput();
   the_agent->back_off.OnVmDeath();
   the_agent->times.OnVmDeath();
-  the_agent->report.End();
 }
 
 jint StartJvmti(JavaVM* vm, const std::string& folder) {
@@ -130,8 +130,23 @@ jint Load(JavaVM* vm, const std::string& folder) {
   return is_unprofiled ? JNI_OK : StartJvmti(vm, folder);
 }
 
-// The JVM must not exit before a suspension has been reported.
-void Unload() { delete std::exchange(the_watch, nullptr); }
+std::string CpuMicroseconds(int whose) {
+  rusage usage{};
+  getrusage(whose, &usage);
+  return std::to_string((usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1'000'000 +
+                        usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+// By now the profiler has written its file.
+void Unload() {
+  if (the_watch == nullptr) return;
+  // The JVM must not exit before a suspension has been reported.
+  delete std::exchange(the_watch, nullptr);
+  if (the_agent == nullptr) return;
+  the_agent->report.Add("process " + CpuMicroseconds(RUSAGE_SELF));
+  the_agent->report.Add("children " + CpuMicroseconds(RUSAGE_CHILDREN));
+  the_agent->report.End();
+}
 
 }  // namespace
 }  // namespace hotgrid::agent

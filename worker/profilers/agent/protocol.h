@@ -26,10 +26,12 @@ inline constexpr char kBackOffFile[] = "back-off";
 
 // The agent of each JVM writes a file whose name is this, its pid and more. These are its lines:
 //
-//   cpu NANOSECONDS   for each of the program's threads
-//   virtual           the program ran virtual threads
-//   error TEXT        the recording is incomplete
-//   end               the report is complete
+//   cpu NANOSECONDS         for each of the program's threads
+//   process MICROSECONDS    the CPU time of the whole JVM
+//   children MICROSECONDS   that of the processes which it started, and which have ended
+//   virtual                 the program ran virtual threads
+//   error TEXT              the recording is incomplete
+//   end                     the report is complete
 inline constexpr char kReportPrefix[] = "agent-";
 
 // As it is loaded, each agent writes a file whose name is this, its pid and more. Each of its

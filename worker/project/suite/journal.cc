@@ -10,7 +10,9 @@ class JournalParser {
  public:
   void Add(const Record& record) {
     const std::string& kind = record[0];
-    if (record.size() == 5) {
+    if (kind == "exit" && record.size() == 5) {
+      journal_.starter_of_exiting_thread = {record[1], record[2], record[3]};
+    } else if (record.size() == 5) {
       AddAboutTest(kind, {record[1], record[2], record[3]}, record[4]);
     } else if (kind == "enter" && record.size() == 2) {
       root_ = TestId::OfClass(record[1]);

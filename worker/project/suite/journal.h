@@ -25,6 +25,7 @@ namespace hotgrid {
 //   skipped TEST REASON         also cancels a start of the same test just before it
 //   needs TEST NAME             the test NAME was not requested, but TEST depends on it
 //   broken ROOT CAUSE           a failure outside any test
+//   exit TEST                   a thread that this test or class left running ends the JVM
 //   mark NANOSECONDS NAME       a TestMark
 //   parallel                    the build runs tests in parallel, which hotgrid turned off
 //   overlap                     two tests still ran at the same time
@@ -48,6 +49,8 @@ struct Journal {
   std::map<std::string, std::string> broken;
   // The test, or else the class, that was running when the journal ended. Unset if it is done.
   std::optional<TestId> running;
+  // The test, or the class, that left the thread running which ended the JVM.
+  std::optional<TestId> starter_of_exiting_thread;
   std::vector<TestMark> marks;
   bool parallel = false;
   bool overlap = false;

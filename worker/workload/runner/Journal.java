@@ -7,6 +7,8 @@ final class Journal {
   private final Records records;
   private final Marker marker;
   private final String nameSuffix;
+  private final LeftThreads threads;
+  private TestId enteredClass;
   private TestId running;
   private Thread thread;
   private int depth;
@@ -16,9 +18,12 @@ final class Journal {
     this.records = records;
     this.marker = marker;
     this.nameSuffix = nameSuffix;
+    threads = new LeftThreads(records);
   }
 
   void enter(String root) {
+    threads.addNew(null);
+    enteredClass = new TestId(root, root, "");
     records.write("enter", root);
     if (marker != null) marker.enter(root);
   }
@@ -29,6 +34,8 @@ final class Journal {
   }
 
   void leave() {
+    threads.addNew(enteredClass);
+    enteredClass = null;
     records.write("leave");
     share();
     // One class's interrupt must not fail the next.
@@ -55,6 +62,7 @@ final class Journal {
     if (test.equals(running)) return;
     // TestNG's engine ends a parameterised test only when its class ends.
     if (running != null && thread != Thread.currentThread()) records.write("overlap");
+    threads.addNew(running != null ? running : enteredClass);
     running = test;
     thread = Thread.currentThread();
     if (marker != null) marker.mark(test.className + "." + test.method + nameSuffix, records);
@@ -62,8 +70,9 @@ final class Journal {
 
   synchronized void end() {
     if (depth == 0 || --depth > 0) return;
-    running = null;
     if (marker != null) marker.mark("", records);
+    threads.addNew(running);
+    running = null;
     records.write("end");
   }
 

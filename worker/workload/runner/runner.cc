@@ -16,6 +16,7 @@
 #include "worker/workload/runner/Junit3.java.h"
 #include "worker/workload/runner/Junit4.java.h"
 #include "worker/workload/runner/JunitPlatform.java.h"
+#include "worker/workload/runner/LeftThreads.java.h"
 #include "worker/workload/runner/Main.java.h"
 #include "worker/workload/runner/Marker.java.h"
 #include "worker/workload/runner/OpenInput.java.h"
@@ -37,6 +38,7 @@ constexpr auto kSources = std::to_array<JavaSource>({
     {"Junit3", embedded::kJunit3Java},
     {"Junit4", embedded::kJunit4Java},
     {"JunitPlatform", embedded::kJunitPlatformJava},
+    {"LeftThreads", embedded::kLeftThreadsJava},
     {"Main", embedded::kMainJava},
     {"Marker", embedded::kMarkerJava},
     {"OpenInput", embedded::kOpenInputJava},
