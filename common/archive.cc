@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <fstream>
 #include <optional>
 
 #include "common/error.h"
@@ -145,6 +146,37 @@ bool ReadZip(
     consume(*name, content);
   }
   return true;
+}
+
+void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& room,
+                 const std::function<void(const std::string& name)>& consume) {
+  const Utf8Locale locale;
+  const Descriptor file = Open(path, O_RDONLY);
+  const std::shared_ptr<archive> reader = NewReader();
+  for (const auto support : {archive_read_support_filter_bzip2, archive_read_support_filter_gzip,
+                             archive_read_support_filter_lz4, archive_read_support_filter_xz,
+                             archive_read_support_filter_zstd, archive_read_support_format_7zip,
+                             archive_read_support_format_empty, archive_read_support_format_raw,
+                             archive_read_support_format_tar, archive_read_support_format_zip}) {
+    support(reader.get());
+  }
+  if (archive_read_open_fd(reader.get(), file.get(), 1 << 16) != ARCHIVE_OK) {
+    throw DamageError(reader.get());
+  }
+
+  std::array<char, 1 << 16> piece{};
+  while (const std::optional<std::string> name = NextFile(reader.get())) {
+    const bool is_archive = archive_format(reader.get()) != ARCHIVE_FORMAT_RAW;
+    if (!is_archive && archive_filter_code(reader.get(), 0) == ARCHIVE_FILTER_NONE) return;
+    std::ofstream copy(scratch, std::ios::binary);
+    while (const size_t got = ReadData(reader.get(), piece.data(), piece.size())) {
+      if (got > room) throw InputError("it unpacks to too much");
+      room -= got;
+      copy.write(piece.data(), static_cast<std::streamsize>(got));
+    }
+    if (!copy.flush()) throw SystemError("write", scratch.native());
+    consume(is_archive ? *name : "");
+  }
 }
 
 }  // namespace hotgrid

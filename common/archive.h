@@ -64,4 +64,10 @@ class UnpackedFile {
 bool ReadZip(const fs::path& path, const std::function<bool(const std::string& name)>& wants,
              const std::function<void(const std::string& name, std::string_view content)>& consume);
 
+// Writes each file of a zip, 7z or tar archive to `scratch` in turn, and calls `consume` with its
+// name. A file that is only compressed has one, with an empty name. Any other file has none.
+// Throws InputError rather than write more than `room` bytes, and takes what it writes from that.
+void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& room,
+                 const std::function<void(const std::string& name)>& consume);
+
 }  // namespace hotgrid

@@ -7,6 +7,7 @@
 #include <array>
 #include <optional>
 
+#include "common/archive.h"
 #include "common/profile/jfr/chunk.h"
 #include "common/text.h"
 #include "common/text_decoder.h"
@@ -21,6 +22,9 @@ namespace {
 // options can turn on, hold the JVM's environment, properties and arguments.
 constexpr auto kEventsWithPublicText =
     std::to_array<std::string_view>({".ActiveRecording", ".ActiveSetting", "hotgrid.Test"});
+
+// As in "lib/app.jar!/test.pem".
+constexpr char kWithinArchive[] = "!/";
 
 // In these, a password is a real one, and not that of a test.
 constexpr auto kFilesOfCredentials = std::to_array<const char*>(
@@ -91,23 +95,84 @@ std::optional<std::string> FindPrivateEvent(const fs::path& file) {
 }
 
 // Returns the number of the first line that seems to set a password.
-std::optional<size_t> FindPassword(const fs::path& file) {
+std::optional<size_t> FindPassword(const fs::path& file, const fs::path& name) {
   // Its lines end in a password that has no name.
-  if (file.filename() == ".pgpass") return 1;
+  if (name.filename() == ".pgpass") return 1;
   // Larger files are data, unless their name says otherwise.
   constexpr uintmax_t kMaxBytes = 64 << 10;
-  if (fs::file_size(file) > kMaxBytes && !IsFileOfCredentials(file)) return std::nullopt;
+  if (fs::file_size(file) > kMaxBytes && !IsFileOfCredentials(name)) return std::nullopt;
   const std::string bytes = ReadFile(file);
   std::string text;
   // The text before any invalid bytes is searched all the same.
   std::ignore = TextDecoder(bytes, WithoutBom::kRawBytes).Decode(bytes, /*is_last=*/true, text);
-  if (text.find('\0') != std::string::npos && !IsFileOfCredentials(file)) return std::nullopt;
-  for (const auto& [value, evidence] : FindSecrets(text, SyntaxOfFile(file.native()))) {
+  if (text.find('\0') != std::string::npos && !IsFileOfCredentials(name)) return std::nullopt;
+  for (const auto& [value, evidence] : FindSecrets(text, SyntaxOfFile(name.native()))) {
     if (evidence != Finding::Evidence::kWeak)
       return 1 + std::count(text.begin(), text.begin() + (value.data() - text.data()), '\n');
   }
   return std::nullopt;
 }
+
+// Searches files, and the files within them.
+class FileSearch {
+ public:
+  FileSearch(const Secrets& secrets, const std::vector<std::string>& kept)
+      : secrets_(secrets), kept_(kept) {}
+
+  void SearchRecording(const fs::path& file, const std::string& name) {
+    if (IsKept(name)) return;
+    std::optional<std::string> secret = FindKnownSecret(file, secrets_);
+    if (!secret && file.extension() == ".jfr") secret = FindPrivateEvent(file);
+    if (secret) refused.insert(fmt::format("{} holds {}", Printable(name), *secret));
+  }
+
+  void SearchSource(const fs::path& file, const std::string& name) {
+    constexpr uint64_t kMostUnpackedBytes = 1 << 30;
+    room_ = kMostUnpackedBytes;
+    Search(file, name, 0);
+  }
+
+  std::set<std::string> refused;
+  std::set<std::string> doubtful;
+
+ private:
+  bool IsKept(const std::string& name) const {
+    return std::ranges::any_of(kept_,
+                               [&](const std::string& glob) { return FitsGlob(glob, name); });
+  }
+
+  // `depth` is the number of archives around the file.
+  void Search(const fs::path& file, const std::string& name, int depth) {
+    constexpr int kDeepest = 5;
+    if (IsKept(name)) return;
+    if (const std::optional<std::string> secret = FindKnownSecret(file, secrets_)) {
+      refused.insert(fmt::format("{} holds {}", Printable(name), *secret));
+      return;
+    }
+    if (const std::optional<size_t> line = FindPassword(file, name)) {
+      const std::string place = fmt::format("{}:{}", Printable(name), *line);
+      IsFileOfCredentials(name) ? refused.insert(place + " holds a secret")
+                                : doubtful.insert(place);
+    }
+    try {
+      const fs::path inner = scratch_.path() / std::to_string(depth);
+      ExtractEach(file, inner, room_, [&](const std::string& entry) {
+        if (depth == kDeepest) throw InputError("it is nested too deeply");
+        Search(inner,
+               name + kWithinArchive + (entry.empty() ? fs::path(name).stem().native() : entry),
+               depth + 1);
+      });
+    } catch (const InputError& error) {
+      doubtful.insert(
+          fmt::format("{}, which cannot be searched: {}", Printable(name), error.what()));
+    }
+  }
+
+  const Secrets& secrets_;
+  const std::vector<std::string>& kept_;
+  TemporaryFolder scratch_;
+  uint64_t room_ = 0;
+};
 
 }  // namespace
 
@@ -116,39 +181,30 @@ void RequireNoSecretsInFiles(const fs::path& folder, const Secrets& secrets,
   std::vector<std::string> names = ListTree(folder);
   std::erase(names, kStoreFile);
   for (const std::string& glob : kept) {
-    if (std::ranges::any_of(names, std::bind_front(FitsGlob, glob))) continue;
+    const std::string outer_file = glob.substr(0, glob.find(kWithinArchive));
+    if (std::ranges::any_of(names, std::bind_front(FitsGlob, outer_file))) continue;
     throw InputError(
         "--keep-file: no packed source or recording matches \"{}\"; write a path in "
         "the package, such as {}PROJECT/FILE",
         glob, kSourcesFolder);
   }
-  std::set<std::string> refused;
-  std::set<std::string> doubtful;
+  FileSearch search(secrets, kept);
   for (const std::string& name : names) {
     const fs::path file = folder / name;
-    const auto keeps = [&](const std::string& glob) { return FitsGlob(glob, name); };
-    if (fs::is_symlink(file) || std::ranges::any_of(kept, keeps)) continue;
-    const bool is_recording = name.starts_with(kRecordingsFolder);
-    std::optional<std::string> secret = FindKnownSecret(file, secrets);
-    if (!secret && is_recording && file.extension() == ".jfr") secret = FindPrivateEvent(file);
-    if (secret) {
-      refused.insert(fmt::format("{} holds {}", Printable(name), *secret));
-    } else if (const auto line = is_recording ? std::nullopt : FindPassword(file)) {
-      const std::string place = fmt::format("{}:{}", Printable(name), *line);
-      IsFileOfCredentials(file) ? refused.insert(place + " holds a secret")
-                                : doubtful.insert(place);
-    }
+    if (fs::is_symlink(file)) continue;
+    name.starts_with(kRecordingsFolder) ? search.SearchRecording(file, name)
+                                        : search.SearchSource(file, name);
   }
-  if (!refused.empty()) {
+  if (!search.refused.empty()) {
     throw InputError(
         "the package would hold secrets:\n  {}\nRemove them and run again, or pack without "
         "--sources or --recordings. If they are harmless, name the files with --keep-file GLOB, or "
         "the variables with --keep-env NAME",
-        AbbreviatedList(refused, "\n  "));
+        AbbreviatedList(search.refused, "\n  "));
   }
-  if (doubtful.empty()) return;
+  if (search.doubtful.empty()) return;
   spdlog::warn("these are packed as they are, and may hold a password; read them first: {}",
-               AbbreviatedList(doubtful));
+               AbbreviatedList(search.doubtful));
 }
 
 }  // namespace hotgrid::package

@@ -227,7 +227,7 @@ class MatrixPinner {
 
   void ReportWithheld(const std::string& where, Yaml* value) {
     if (std::ranges::none_of(TextsIn(value), [](auto* text) { return HasWithheld(*text); })) return;
-    AddOmission("`{}` has {} in place of a secret.", where, kWithheld);
+    AddOmission("`{}` has {} in place of a secret or a user's name.", where, kWithheld);
   }
 
   // A matrix has only one `forks` for all its projects.

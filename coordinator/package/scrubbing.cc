@@ -48,6 +48,7 @@ void ScrubTexts(Publication publication, bool is_list, const Secrets& secrets,
       } else {
         for (std::string& text : texts) text = secrets.Redact(text);
       }
+      for (std::string& text : texts) text = WithholdUserNames(text);
       return;
     case Publication::kPath:
       for (std::string& text : texts) text = PublicName(WithoutUserName(text));

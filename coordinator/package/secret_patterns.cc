@@ -428,6 +428,13 @@ Findings FindSecretsInArgument(const std::vector<std::string>& arguments, size_t
   return found;
 }
 
+std::vector<std::string_view> FindUserNames(std::string_view text) {
+  static const Pattern home(R"((?:^|[^\w.~})]|(?:^|\s)-\w|ssh://[^/\s]+)/home/([\w.@-]+))");
+  std::vector<std::string_view> names;
+  for (const Pattern::Match& match : home.FindAll(text)) names.push_back(match[1]);
+  return names;
+}
+
 bool IsNameOfSecret(std::string_view name) { return KindOfName(name) != NameKind::kHarmless; }
 
 bool IsPlainWord(std::string_view value) {

@@ -45,6 +45,9 @@ std::vector<Finding> FindSecretsInPatch(std::string_view patch);
 // Also finds an argument that is a secret because of the one before it, such as "--password".
 std::vector<Finding> FindSecretsInArgument(const std::vector<std::string>& arguments, size_t index);
 
+// Finds the NAME of each path that starts with /home/NAME.
+std::vector<std::string_view> FindUserNames(std::string_view text);
+
 // Whether a variable or an option of this name is likely to hold a secret.
 bool IsNameOfSecret(std::string_view name);
 

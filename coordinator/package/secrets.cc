@@ -132,9 +132,13 @@ std::string WithholdMatches(SecretMatches matches, std::string_view text) {
 
 }  // namespace
 
+std::string WithholdUserNames(std::string_view text) {
+  return WithholdMatches(FindUserNames(text), text);
+}
+
 std::string PublicUrl(const std::string& url) {
   const std::string plain = HasOnlySshUser(url) ? WithoutQuery(url) : WithoutCredentials(url);
-  return WithholdMatches(MatchesOf(FindKeysAndTokens(plain)), plain);
+  return WithholdUserNames(WithholdMatches(MatchesOf(FindKeysAndTokens(plain)), plain));
 }
 
 std::string PublicName(const std::string& name) {

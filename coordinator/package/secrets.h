@@ -16,6 +16,9 @@ namespace hotgrid::package {
 // repository can still use it.
 std::string PublicUrl(const std::string& url);
 
+// Puts kWithheld in place of the NAME in /home/NAME.
+std::string WithholdUserNames(std::string_view text);
+
 // Returns a ref, a glob, a benchmark or another name without what looks like a secret.
 std::string PublicName(const std::string& name);
 

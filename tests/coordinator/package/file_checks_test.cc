@@ -1,5 +1,6 @@
 #include "coordinator/package/file_checks.h"
 
+#include "common/process.h"
 #include "tests/support/environment.h"
 
 namespace hotgrid::package {
@@ -14,6 +15,10 @@ class PackedFiles : public ::testing::Test {
 
   void Write(const std::string& name, const std::string& text) const {
     WriteFile(folder_.path() / "sources/p" / name, text);
+  }
+  void RunInSource(const std::string& command) const {
+    const Command shell{.args = {"sh", "-c", command}, .folder = folder_.path() / "sources/p"};
+    ASSERT_TRUE(Capture(shell, std::chrono::minutes(1)).exit.ok());
   }
   void Check(const std::vector<std::string>& kept = {}) const {
     RequireNoSecretsInFiles(folder_.path(), secrets_, kept);
@@ -61,6 +66,20 @@ TEST_F(PackedFiles, OfCredentialsAreSearchedHoweverTheyAreSaved) {
     Write(".env", text);
     EXPECT_THAT(testing::ErrorOf([&] { Check(); }), ::testing::HasSubstr(".env:2"));
   }
+}
+
+TEST_F(PackedFiles, AreSearchedWithinArchives) {
+  const std::string padding(1000, '\n');
+  Write("notes", padding + "abcdef" + padding);
+  Write(".env", "PASSWORD=hunter22\n" + padding);
+  RunInSource("gzip notes && jar cf app.jar .env && tar czf all.tgz app.jar && rm .env app.jar");
+  const std::string error = testing::ErrorOf([&] { Check(); });
+  EXPECT_THAT(error, ::testing::HasSubstr("sources/p/notes.gz!/notes holds the value of API_KEY"));
+  EXPECT_THAT(error, ::testing::HasSubstr("sources/p/all.tgz!/app.jar!/.env:1 holds a secret"));
+
+  Write("damaged.gz", "\x1f\x8b\x08" + std::string(30, '\0'));
+  Write("empty", "");
+  EXPECT_NO_THROW(Check({"*/notes.gz", "sources/p/all.tgz!/app.jar!/.env"}));
 }
 
 TEST_F(PackedFiles, ThatOnlySpeakOfSecretsPass) {

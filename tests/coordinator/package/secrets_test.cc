@@ -121,6 +121,14 @@ TEST(Secrets, ADollarInSingleQuotesIsPartOfThePassword) {
   EXPECT_EQ(Secrets({}).Redact("run -Dpassword='$ecret'"), "run -Dpassword='[withheld]'");
 }
 
+TEST(Secrets, AUsersNameInAPathIsWithheld) {
+  EXPECT_EQ(
+      WithholdUserNames("/home/ada/run -cp a:/home/ada/b.jar -I/home/a.b http://h/home/page"),
+      "/home/[withheld]/run -cp a:/home/[withheld]/b.jar -I/home/[withheld] http://h/home/page");
+  EXPECT_EQ(PublicUrl("ssh://git@h/home/ada/shop.git"), "ssh://git@h/home/[withheld]/shop.git");
+  EXPECT_EQ(PublicUrl("file:///home/ada/shop.git"), "file:///home/[withheld]/shop.git");
+}
+
 TEST(Secrets, TokensAreKnownByTheirForm) {
   for (const std::string& token :
        {"ghp_" + std::string(36, 'a'), "glpat-" + std::string(20, 'a'),
