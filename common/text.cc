@@ -9,6 +9,8 @@
 namespace hotgrid {
 namespace {
 
+bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
+
 // The length of the UTF-8 character that starts `text`, or 0 if none does.
 size_t CharacterLength(std::string_view text) {
   const auto size = static_cast<int32_t>(std::min<size_t>(text.size(), U8_MAX_LENGTH));
@@ -126,6 +128,17 @@ std::string ValidUtf8(std::string_view text) {
     text.remove_prefix(std::max<size_t>(length, 1));
   }
   return valid;
+}
+
+size_t CountCharacters(std::string_view utf8) {
+  return std::ranges::count_if(utf8, StartsCharacter);
+}
+
+std::string_view FirstCharacters(std::string_view utf8, size_t count) {
+  for (size_t i = 0; i < utf8.size(); ++i) {
+    if (StartsCharacter(utf8[i]) && count-- == 0) return utf8.substr(0, i);
+  }
+  return utf8;
 }
 
 std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates) {

@@ -35,6 +35,10 @@ std::string Count(uint64_t count, std::string_view noun);
 // Replaces each byte that is not part of a UTF-8 character with U+FFFD.
 std::string ValidUtf8(std::string_view text);
 
+size_t CountCharacters(std::string_view utf8);
+// All of the text, if it has no more than `count`.
+std::string_view FirstCharacters(std::string_view utf8, size_t count);
+
 // Returns `; did you mean "repeats"?` if a candidate is close to `word`, and otherwise "".
 std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "coordinator/analysis/descriptive.h"
 #include "coordinator/analysis/student.h"
@@ -21,6 +22,28 @@ RankedLists Renamed(RankedLists lists, const std::vector<uint32_t>& ids) {
   return lists;
 }
 
+// The fraction of the orders of `y` that correlate with `x` at least as strongly as its own.
+Figure ExactCorrelationP(const std::vector<double>& x, std::vector<double> y) {
+  constexpr size_t kMostMethods = 8;
+  if (x.size() > kMostMethods) {
+    return Undefined{fmt::format("more than {} methods are in both sets", kMostMethods)};
+  }
+  // Ranks are multiples of a half, so these sums are exact.
+  const double if_unrelated = static_cast<double>(x.size()) * Mean(x) * Mean(y);
+  const auto strength = [&] {
+    return std::abs(std::inner_product(x.begin(), x.end(), y.begin(), -if_unrelated));
+  };
+  const double observed = strength();
+  double orders = 0;
+  double as_strong = 0;
+  std::ranges::sort(y);
+  do {
+    ++orders;
+    if (strength() >= observed) ++as_strong;
+  } while (std::ranges::next_permutation(y).found);
+  return as_strong / orders;
+}
+
 // `ids` takes b's methods to a's.
 void AddSpearman(const std::vector<double>& ranks_a, const std::vector<double>& ranks_b,
                  const std::vector<uint32_t>& ids, SetAgreement& result) {
@@ -34,15 +57,18 @@ void AddSpearman(const std::vector<double>& ranks_a, const std::vector<double>& 
   }
   result.common_methods = x.size();
   if (x.size() < 2) {
-    result.spearman = result.spearman_p = Undefined{"fewer than 2 methods are in both sets"};
+    result.spearman = result.spearman_p = result.spearman_exact_p =
+        Undefined{"fewer than 2 methods are in both sets"};
     return;
   }
   const std::optional<double> rho = Correlation(AverageRanks(x), AverageRanks(y));
   if (!rho) {
-    result.spearman = result.spearman_p = Undefined{"one side's mean ranks are all equal"};
+    result.spearman = result.spearman_p = result.spearman_exact_p =
+        Undefined{"one side's mean ranks are all equal"};
     return;
   }
   result.spearman = *rho;
+  result.spearman_exact_p = ExactCorrelationP(AverageRanks(x), AverageRanks(y));
   const auto freedom = static_cast<double>(x.size() - 2);
   if (freedom == 0) {
     result.spearman_p = Undefined{"only 2 methods are in both sets"};

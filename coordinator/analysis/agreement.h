@@ -18,9 +18,13 @@ struct SetAgreement {
   size_t common_methods = 0;
   OverlapSummary wrbo = {};
   OverlapSummary tie_aware = {};
-  // Spearman's correlation of the common methods' mean ranks, and its p-value.
+  // Spearman's correlation of the common methods' mean ranks, and its p-value from Student's t.
   Figure spearman = {};
   Figure spearman_p = {};
+  // From every order of the methods, if they are few. Student's t then gives too low a p.
+  Figure spearman_exact_p = {};
+
+  const Figure& BestSpearmanP() const { return spearman_exact_p ? spearman_exact_p : spearman_p; }
 };
 
 struct Agreement {

@@ -36,13 +36,16 @@ void AddAppearances(const Cell& cell, Consistency& result) {
       methods > 0 ? Figure(RepeatsToSee(methods)) : Undefined{"the median set is empty"};
 }
 
-Maybe<Verdict> VerdictFor(const Figure& overlap, const Figure& dispersion) {
+Maybe<Verdict> VerdictFor(const Consistency& cell) {
+  const Figure& overlap = cell.In(MethodSet::kUnion).wrbo.median;
+  const Figure& dispersion = cell.dispersion;
   // Two lists that differ by a swap at the top overlap by 0.9 exactly, give or take rounding.
   constexpr double kRounding = 1e-12;
   if (!overlap) return Undefined{overlap.reason()};
   if (*overlap >= kStableOverlap - kRounding) return Verdict::kStable;
   if (!dispersion) return Undefined{dispersion.reason()};
-  return *dispersion > kMaxDispersion ? Verdict::kVariesBetweenRuns : Verdict::kShortOfSamples;
+  if (*dispersion <= kMaxDispersion) return Verdict::kShortOfSamples;
+  return cell.may_count_bytes ? Verdict::kNotStable : Verdict::kVariesBetweenRuns;
 }
 
 size_t TiedInTop(const std::vector<MethodShare>& shares) {
@@ -94,7 +97,7 @@ Consistency ConsistencyOf(const Cell& cell, const Settings& settings) {
   const std::vector<MethodShare> shares = PooledShares(cell);
   result.dispersion = Dispersion(cell, shares);
   result.precision = PrecisionOf(cell, shares, settings.precision);
-  result.verdict = VerdictFor(result.In(MethodSet::kUnion).wrbo.median, result.dispersion);
+  result.verdict = VerdictFor(result);
   result.tied_in_top = TiedInTop(shares);
   AddSampling(cell, settings, result);
 

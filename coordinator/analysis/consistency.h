@@ -17,7 +17,13 @@
 
 namespace hotgrid::analysis {
 
-enum class Verdict { kStable, kVariesBetweenRuns, kShortOfSamples };
+enum class Verdict {
+  kStable,
+  kVariesBetweenRuns,
+  kShortOfSamples,
+  // It varies between runs or is short of samples. Counts that may be bytes cannot tell which.
+  kNotStable,
+};
 
 struct SetConsistency {
   size_t methods = 0;

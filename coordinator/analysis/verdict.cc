@@ -12,6 +12,8 @@ std::string_view NameOf(Verdict verdict) {
       return "varies between runs";
     case Verdict::kShortOfSamples:
       return "short of samples";
+    case Verdict::kNotStable:
+      return "not stable";
   }
   throw std::logic_error("invalid Verdict");
 }

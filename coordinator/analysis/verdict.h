@@ -6,7 +6,7 @@
 
 namespace hotgrid::analysis {
 
-// "stable", "varies between runs" or "short of samples".
+// As in "short of samples".
 std::string_view NameOf(Verdict verdict);
 
 // Whether its ranking can be used: it is stable on enough samples, known not to be biased, and

@@ -68,6 +68,7 @@ RankedProfile OpenFile(const TopOptions& options) {
       RankRecording(options.cell_or_file, recorded.metric,
                     Labeller({}).Label(std::move(recorded.profile)), attribution, options.slice);
   ranked.warnings = std::move(recorded.warnings);
+  ranked.is_file = true;
   return ranked;
 }
 

@@ -56,9 +56,8 @@ std::optional<report::Choice> Differential(const FlameInput& first, const FlameI
 void AddWarnings(const RankedProfile& source, std::vector<report::Block>& blocks) {
   const analysis::Cell& cell = source.lists;
   std::vector<std::string> warnings =
-      fs::is_regular_file(cell.name)
-          ? source.warnings
-          : DescribeProblems({.bias = cell.bias, .tests = cell.outcomes});
+      source.is_file ? source.warnings
+                     : DescribeProblems({.bias = cell.bias, .tests = cell.outcomes});
   if (source.warnings.size() > warnings.size()) {
     warnings.push_back(fmt::format("`hotgrid status` has {} that this page does not show",
                                    Count(source.warnings.size() - warnings.size(), "warning")));
@@ -99,7 +98,7 @@ int FlameCommand(const FlameOptions& options) {
   std::vector<report::Block> blocks = {report::Finding{
       .text = other ? DescribeTotalChange(ListChangesOf(input.source.lists, other->source.lists,
                                                         analysis::kStudyPersistence))
-                    : DescribeHottest(input.source.lists, PooledShares(input.source.lists))}};
+                    : DescribeHottest(HottestOf(input.source.lists))}};
   AddWarnings(input.source, blocks);
   if (other) AddWarnings(other->source, blocks);
   blocks.emplace_back(std::move(*flames));

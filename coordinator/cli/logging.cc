@@ -19,11 +19,7 @@ namespace {
 std::string_view CutToTerminalWidth(std::string_view utf8) {
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-  size_t room = (size.ws_col == 0 ? 80 : size.ws_col) - 1;
-  for (size_t i = 0; i < utf8.size(); ++i) {
-    if ((utf8[i] & 0xC0) != 0x80 && room-- == 0) return utf8.substr(0, i);
-  }
-  return utf8;
+  return FirstCharacters(utf8, (size.ws_col == 0 ? 80 : size.ws_col) - 1);
 }
 
 std::string Prefix(spdlog::level::level_enum level) {

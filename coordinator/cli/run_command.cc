@@ -71,8 +71,7 @@ int PrintRunSummary(const Store& store, const Matrix& matrix,
     table.lead = {CountStates(states)};
     if (!with_lists.empty()) {
       const analysis::Cell cell = LoadCell(store, GetCurrentCell(store, with_lists));
-      table.lead.push_back(fmt::format("{}: {} {}", with_lists,
-                                       DescribeHottest(cell, PooledShares(cell)),
+      table.lead.push_back(fmt::format("{}: {} {}", with_lists, DescribeHottest(HottestOf(cell)),
                                        DescribeTrust(ConsistencyOf(cell, {}))));
     }
     DropEmptyColumns(table);

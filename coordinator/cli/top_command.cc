@@ -127,7 +127,7 @@ void ExplainList(const RankedProfile& source, const HotMethodList& list, Format 
 }
 
 std::string AnswerOn(const analysis::Cell& cell) {
-  std::string hottest = DescribeHottest(cell, PooledShares(cell));
+  std::string hottest = DescribeHottest(HottestOf(cell));
   if (cell.Total().weight == 0) return hottest;
   if (cell.repeats.size() > 1 || cell.bias.is_biased()) {
     return hottest + " " + DescribeTrust(ConsistencyOf(cell, {}));
@@ -193,7 +193,7 @@ void PrintBreakdown(const RankedProfile& source, RowKind kind, const TopOptions&
   if (!breakdown.rows.empty() && breakdown.rows.front().share) {
     table.lead = {fmt::format("The hottest {} is `{}`, with {} of the {} in the list.", noun,
                               breakdown.rows.front().name, Percent(*breakdown.rows.front().share),
-                              WhatIsShared(source.lists))};
+                              WhatIsMeasured(source.lists.metric, source.lists.unit))};
   }
   table.notes = {fmt::format("share: of the {} that went to a method.",
                              InWords(breakdown.total.weight, source.lists))};

@@ -90,10 +90,7 @@ CellDetails AnalyseCell(const analysis::Side& side, const analysis::Consistency&
 
   summary.consistency = consistency;
   summary.is_recommended = IsRecommended(consistency);
-  if (!details.shares.empty() && details.shares.front().share) {
-    summary.hottest_method = lists.methods[details.shares.front().method];
-    summary.hottest_share = *details.shares.front().share;
-  }
+  summary.hottest = HottestOf(lists);
   return details;
 }
 

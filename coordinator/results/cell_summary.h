@@ -12,6 +12,7 @@
 #include "coordinator/results/cell_status.h"
 #include "coordinator/results/counted_calls.h"
 #include "coordinator/results/flame_graphs.h"
+#include "coordinator/results/hottest.h"
 #include "coordinator/results/scores.h"
 #include "coordinator/results/validity.h"
 
@@ -34,9 +35,7 @@ struct CellSummary {
   std::optional<analysis::Consistency> consistency = {};
   // Whether the ranking can be used: it is stable, not biased, and no test fails.
   bool is_recommended = false;
-  // Empty if no method has a share.
-  std::string hottest_method = {};
-  double hottest_share = 0;
+  Hottest hottest = {};
   // Of the WRBO of all pairs of repeats, in the order of kMethodSets. None without such a pair.
   std::array<std::optional<FiveNumberSummary>, analysis::kMethodSets.size()> overlaps = {};
 };

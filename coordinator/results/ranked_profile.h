@@ -31,6 +31,7 @@ struct RankedProfile {
   analysis::Maybe<CountedCalls> calls = analysis::Undefined{"a recording has no calls"};
   // Clauses on what may be wrong with it.
   std::vector<std::string> warnings = {};
+  bool is_file = false;
 };
 
 // Each throws InputError, with the reason, if the stacks cannot be told apart in that way. `name`

@@ -195,6 +195,8 @@ TEST_F(JudgingTests, NoWrongPatchPasses) {
   EXPECT_THAT(output, AllOf(StartsWith("try-right is "), HasSubstr("passes all 4 tests")));
   EXPECT_THAT(Query("SELECT DISTINCT cell FROM repeats ORDER BY cell"),
               ElementsAre("p/async/default/cpu", "p@try-right/async/default/cpu"));
+  EXPECT_THAT(Shell("hotgrid compare p/async/default/cpu p@try-right/async/default/cpu").output,
+              HasSubstr(output.substr(0, output.find(')'))));
   EXPECT_THAT(Shell(ShellWords({"python3", testing::SourcePath("tests/e2e/report_text.py"),
                                 "results/grid.html"}))
                   .output,

@@ -34,17 +34,16 @@ Finding FindingOnVerdict(const CellSummary& summary) {
           fmt::format("{} {}", AsSentence(MeaningOf(*cell.verdict)), CaveatOnDispersion(cell))};
 }
 
-Finding AnswerOn(const CellSummary& summary, const CellDetails& details) {
-  return {ToneOfVerdict(summary), DescribeHottest(details.lists, details.shares),
+Finding AnswerOn(const CellSummary& summary) {
+  return {ToneOfVerdict(summary), DescribeHottest(summary.hottest),
           DescribeTrust(summary.consistency.value())};
 }
 
 // Says why the graph's numbers are not those of the list.
 Finding FindingOnFlames(const CellSummary& summary, const CellDetails& details) {
-  if (details.shares.empty() || details.flames.front().is_from_lists)
-    return AnswerOn(summary, details);
+  if (details.shares.empty() || details.flames.front().is_from_lists) return AnswerOn(summary);
   return {
-      ToneOfVerdict(summary), DescribeHottest(details.lists, details.shares),
+      ToneOfVerdict(summary), DescribeHottest(summary.hottest),
       fmt::format("The list divides up the {} that went to a method, and each graph says below it "
                   "what it divides up. A frame's width includes all that it calls, and a method "
                   "may have several frames, which a search adds up.",
@@ -102,7 +101,7 @@ std::vector<View> ViewsOfLists(View front, const CellSummary& summary, const Cel
                                const analysis::Settings& settings) {
   const Consistency& cell = summary.consistency.value();
   const bool has_methods = !details.shares.empty();
-  front.blocks.emplace(front.blocks.begin(), AnswerOn(summary, details));
+  front.blocks.emplace(front.blocks.begin(), AnswerOn(summary));
   front.blocks.emplace_back(HeadlinesOf(cell));
   if (has_methods) {
     if (const auto main = details.main_tests.OfList()) {

@@ -62,8 +62,10 @@ Tiles::Tile TileOf(const CellSummary& summary) {
                           : status.reason);
   }
   tile.detail = Join(details, " · ");
-  tile.method = ForReading(summary.hottest_method);
-  tile.share = tile.method.empty() ? "" : Percent(summary.hottest_share);
+  if (const auto& methods = summary.hottest.methods; !methods.empty()) {
+    tile.method = ForReading(methods.front().name);
+    tile.share = Percent(methods.front().share);
+  }
   return tile;
 }
 

@@ -35,14 +35,12 @@ bool HasVerdict(const CellSummary& cell, Verdict verdict) {
   return cell.consistency && cell.consistency->verdict && *cell.consistency->verdict == verdict;
 }
 
-CellGroup GroupWithVerdict(Verdict verdict, std::string singular, std::string plural,
-                           std::string_view more = "") {
+CellGroup GroupWithVerdict(Verdict verdict, std::string singular, std::string plural) {
   return {[verdict](const CellSummary& cell) { return HasVerdict(cell, verdict); }, Tone::kDoubtful,
-          std::move(singular), std::move(plural),
-          AsSentence(MeaningOf(verdict)) + std::string(more)};
+          std::move(singular), std::move(plural), AsSentence(MeaningOf(verdict))};
 }
 
-std::vector<CellGroup> CellGroups(std::string_view caveat) {
+std::vector<CellGroup> CellGroups() {
   const auto in_state = [](std::vector<CellState> states) {
     return [states = std::move(states)](const CellSummary& cell) {
       return std::ranges::count(states, cell.status.state) > 0;
@@ -83,8 +81,8 @@ std::vector<CellGroup> CellGroups(std::string_view caveat) {
        "Repeats also agree where the profiler is biased, has a handful of samples, or tests fail. "
        "Of an imported cell, hotgrid cannot tell."},
       GroupWithVerdict(Verdict::kShortOfSamples, "is short of samples", "are short of samples"),
-      GroupWithVerdict(Verdict::kVariesBetweenRuns, "varies between runs", "vary between runs",
-                       caveat.empty() ? "" : fmt::format(" {}", caveat)),
+      GroupWithVerdict(Verdict::kVariesBetweenRuns, "varies between runs", "vary between runs"),
+      GroupWithVerdict(Verdict::kNotStable, "is not stable", "are not stable"),
       {lacks_verdict(false), Tone::kPlain, "has a single repeat", "have a single repeat",
        "One says nothing about noise. Raise \"repeats\"."},
       {lacks_verdict(true), Tone::kPlain, "has too few samples for a verdict",
@@ -97,15 +95,12 @@ std::vector<CellGroup> CellGroups(std::string_view caveat) {
 
 void AddFindingsOnCells(std::span<const ProjectSummary> projects, std::vector<Finding>& findings) {
   std::vector<const CellSummary*> cells;
-  std::string_view caveat;
   for (const ProjectSummary& project : projects) {
     for (const CellSummary& cell : project.cells) {
       if (cell.status.state != CellState::kSkipped) cells.push_back(&cell);
-      if (HasVerdict(cell, Verdict::kVariesBetweenRuns) && caveat.empty())
-        caveat = CaveatOnDispersion(*cell.consistency);
     }
   }
-  for (const CellGroup& group : CellGroups(caveat)) {
+  for (const CellGroup& group : CellGroups()) {
     Finding finding{.tone = group.tone, .advice = group.advice};
     for (const CellSummary* cell : cells) {
       if (group.matches(*cell))
@@ -126,28 +121,20 @@ void AddFindingsOnCells(std::span<const ProjectSummary> projects, std::vector<Fi
 // For each metric of the first projects, the hottest method of the most trustworthy cell.
 void AddHottest(std::span<const ProjectSummary> projects, std::vector<Finding>& findings) {
   constexpr size_t kMostNamed = 3;
-  const auto trust_in = [](const CellSummary* cell) {
-    const analysis::Consistency& lists = cell->consistency.value();
-    return std::tuple(cell->is_recommended, !lists.bias.is_biased(),
-                      HasVerdict(*cell, Verdict::kStable));
-  };
+  const auto trust_in = [](const CellSummary* cell) { return TrustIn(cell->consistency.value()); };
   // All projects come up before any has its second metric.
   std::map<std::pair<Metric, const ProjectSummary*>, const CellSummary*> best;
   for (const ProjectSummary& project : projects) {
     for (const CellSummary& cell : project.cells) {
-      if (cell.hottest_method.empty()) continue;
+      if (cell.hottest.methods.empty()) continue;
       const CellSummary*& known = best[{cell.cell.name.metric, &project}];
-      if (known == nullptr || trust_in(&cell) > trust_in(known)) known = &cell;
+      if (known == nullptr || trust_in(&cell) < trust_in(known)) known = &cell;
     }
   }
   for (const CellSummary* cell : best | std::views::values | std::views::take(kMostNamed)) {
-    const CellName& name = cell->cell.name;
-    findings.push_back(
-        {ToneOfVerdict(*cell),
-         fmt::format("In {}, `{}` is the hottest method, with {} of the {} in the list.", name,
-                     ForReading(WithoutPackage(cell->hottest_method)), Percent(cell->hottest_share),
-                     WhatIsMeasured(name.metric)),
-         DescribeTrust(cell->consistency.value())});
+    findings.push_back({ToneOfVerdict(*cell),
+                        fmt::format("In {}, {}", cell->cell.name, DescribeHottest(cell->hottest)),
+                        DescribeTrust(cell->consistency.value())});
   }
 }
 

@@ -72,7 +72,7 @@ struct Listing {
   std::vector<std::vector<Line>> details = {};
   // The chapters whose cells the figures come from, if not those of `links`. The warnings of those
   // cells stand below it.
-  std::optional<std::vector<std::string>> sources = {};
+  std::optional<std::vector<std::string>> warnings_from = {};
 };
 
 struct Chart {
@@ -91,7 +91,7 @@ struct Chart {
   // Its name in a Choice.
   std::string label = {};
   // As for a Listing.
-  std::optional<std::vector<std::string>> sources = {};
+  std::optional<std::vector<std::string>> warnings_from = {};
 };
 
 // Shows one chart at a time.

@@ -92,7 +92,7 @@ class Encoder {
             {"notes", shown.notes},
             {"columns", columns},
             {"links", listing.links},
-            {"sources", listing.sources.value_or(listing.links)},
+            {"warningsFrom", listing.warnings_from.value_or(listing.links)},
             {"details", Each(listing.details)}};
   }
 
@@ -108,7 +108,7 @@ class Encoder {
             {"xTitle", chart.x_title},
             {"yTitle", chart.y_title},
             {"links", chart.links},
-            {"sources", chart.sources.value_or(chart.links)},
+            {"warningsFrom", chart.warnings_from.value_or(chart.links)},
             {"columns", Columns(chart.data)}};
   }
 

@@ -22,7 +22,7 @@ Chart IntervalChart(const TrialSummary& trial) {
               LegendOfRatios(trial.rule) + " The grey band is that margin.",
               {{{"version"}, {"verdict"}, {"ratio"}, {"low"}, {"high"}, {"margin"}}}};
   // A trial has its own runs, so the cells that explain it have no bearing on its figures.
-  chart.sources.emplace();
+  chart.warnings_from.emplace();
   for (const JudgedVersion& version : trial.versions) {
     const analysis::Judgement& judgement = version.judgement;
     if (!judgement.whole || !judgement.whole->interval) continue;
@@ -74,11 +74,12 @@ std::vector<Block> TrialBlocks(const TrialSummary& trial) {
   if (Chart chart = IntervalChart(trial); !chart.data.rows.empty())
     blocks.emplace_back(std::move(chart));
   if (std::optional<Choice> flames = trial.flames) {
-    for (Chart& chart : flames->charts) chart.sources = std::vector{trial.LeadingPair()};
+    for (Chart& chart : flames->charts) chart.warnings_from = std::vector{trial.LeadingPair()};
     blocks.emplace_back(std::move(*flames));
   }
 
-  Listing listing{.table = JudgementTable(trial.versions), .sources = std::vector<std::string>()};
+  Listing listing{.table = JudgementTable(trial.versions),
+                  .warnings_from = std::vector<std::string>()};
   listing.table.title = "Verdicts on the versions";
   std::ranges::transform(trial.versions, std::back_inserter(listing.links), PairOf);
   blocks.emplace_back(std::move(listing));

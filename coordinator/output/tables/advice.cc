@@ -50,6 +50,9 @@ std::string MeaningOf(Verdict verdict) {
     case Verdict::kShortOfSamples:
       return "the repeats disagree, but about as much as chance makes them with so few samples. "
              "Raise \"forks\", shorten the profiler's interval, or lengthen the workload.";
+    case Verdict::kNotStable:
+      return "the repeats disagree. Their counts may be bytes, so hotgrid cannot tell whether they "
+             "lack samples or the runs differ. Pooling more runs into each repeat helps with both.";
   }
   throw std::logic_error("invalid Verdict");
 }
@@ -59,7 +62,7 @@ std::string AdviceOn(const Consistency& cell) {
   if (cell.repeats < 2) return "raise \"repeats\": one says nothing about noise";
   if (!cell.verdict) return "check the workload: the repeats have next to no samples";
   if (*cell.verdict == Verdict::kShortOfSamples) return AdviceOnSamples(cell);
-  if (*cell.verdict == Verdict::kVariesBetweenRuns)
+  if (*cell.verdict != Verdict::kStable)
     return "raise \"forks\", to pool more runs into each repeat";
   if (cell.samples_per_repeat < analysis::kFewestSamplesToRank) {
     return fmt::format("take more samples: under {:.0f} a repeat can agree by chance",
@@ -78,7 +81,7 @@ std::string AdviceOn(const Consistency& cell) {
 std::string_view CaveatOnDispersion(const Consistency& cell) {
   if (!cell.may_count_bytes) return "";
   return "The counts of an imported memory cell may be bytes. If so, its dispersion is far too "
-         "high, and \"varies between runs\" says only that it is not stable.";
+         "high.";
 }
 
 }  // namespace hotgrid

@@ -20,24 +20,12 @@ constexpr size_t kMostLines = 4;
 // The indexes of the columns that are printed side by side.
 using Panel = std::set<size_t>;
 
-bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
-
-size_t Width(std::string_view utf8) { return std::ranges::count_if(utf8, StartsCharacter); }
-
-// The number of bytes of the first `width` characters.
-size_t BytesOf(std::string_view utf8, size_t width) {
-  for (size_t i = 0; i < utf8.size(); ++i) {
-    if (StartsCharacter(utf8[i]) && width-- == 0) return i;
-  }
-  return utf8.size();
-}
-
 // Breaks at a space, or else after a part of a name, or else anywhere. Later lines are indented.
 std::vector<std::string> Wrapped(std::string_view text, size_t width) {
   std::vector<std::string> lines;
   std::string indent;
   do {
-    size_t end = BytesOf(text, std::max(width, indent.size() + 1) - indent.size());
+    size_t end = FirstCharacters(text, std::max(width, indent.size() + 1) - indent.size()).size();
     if (end < text.size() && text[end] != ' ') {
       size_t last = text.rfind(' ', end - 1);
       if (last == std::string_view::npos) last = text.find_last_of("./(", end - 1);
@@ -56,12 +44,12 @@ void PrintParagraph(std::string_view text, size_t width, std::ostream& out) {
   size_t column = 0;
   for (const std::string_view word : Split(text, ' ')) {
     if (column > 0) {
-      const bool fits = column + 1 + Width(word) <= width;
+      const bool fits = column + 1 + CountCharacters(word) <= width;
       out << (fits ? " " : "\n  ");
       column = fits ? column + 1 : 2;
     }
     out << word;
-    column += Width(word);
+    column += CountCharacters(word);
   }
   out << '\n';
 }
@@ -89,7 +77,8 @@ class Layout {
   void Measure() {
     widths_.assign(table_.is_numeric.size(), 0);
     for (const auto& line : table_.lines) {
-      for (size_t i = 0; i < line.size(); ++i) widths_[i] = std::max(widths_[i], Width(line[i]));
+      for (size_t i = 0; i < line.size(); ++i)
+        widths_[i] = std::max(widths_[i], CountCharacters(line[i]));
     }
   }
 
@@ -108,17 +97,13 @@ class Layout {
                                               : kNarrowestName);
   }
 
-  // A name keeps its package if another would then look the same.
   void ShortenPackages() {
     for (size_t i = 0; i < table_.is_code.size(); ++i) {
       if (!table_.is_code[i]) continue;
-      std::map<std::string, std::set<std::string>> names;
-      for (const auto& line : table_.lines) names[WithShortPackage(line[i])].insert(line[i]);
-      for (auto& line : table_.lines) {
-        if (std::string name = WithShortPackage(line[i]); names[name].size() == 1) {
-          line[i] = std::move(name);
-        }
-      }
+      std::set<std::string> names;
+      for (const auto& line : table_.lines) names.insert(line[i]);
+      const std::map<std::string, std::string> shown = ShortNamesOf(names, WithShortPackage);
+      for (auto& line : table_.lines) line[i] = shown.at(line[i]);
     }
     Measure();
   }
@@ -174,8 +159,9 @@ class Layout {
       const std::vector<std::string> pieces = Wrapped(line[column], widths[column]);
       printed.resize(std::max(printed.size(), pieces.size()));
       for (size_t i = 0; i < pieces.size(); ++i) {
-        const size_t indent = table_.is_numeric[column] ? widths[column] - Width(pieces[i]) : 0;
-        printed[i] += std::string(start + indent - Width(printed[i]), ' ') + pieces[i];
+        const size_t indent =
+            table_.is_numeric[column] ? widths[column] - CountCharacters(pieces[i]) : 0;
+        printed[i] += std::string(start + indent - CountCharacters(printed[i]), ' ') + pieces[i];
       }
       start += widths[column] + kGap;
     }
@@ -202,7 +188,7 @@ void PrintAligned(TextTable table, std::optional<size_t> width, std::ostream& ou
   if (!table.lead.empty()) out << '\n';
   if (!table.title.empty()) {
     PrintParagraph(table.title, room, out);
-    out << std::string(std::min(Width(table.title), room), '-') << '\n';
+    out << std::string(std::min(CountCharacters(table.title), room), '-') << '\n';
   }
   Layout(table, room).Print(out);
   if (!table.notes.empty()) out << '\n';

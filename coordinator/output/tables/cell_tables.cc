@@ -35,10 +35,8 @@ Table VerdictTable(const Consistencies& cells) {
                           {"what to do"}},
               .title = "Verdicts"};
   std::set<analysis::Verdict> verdicts;
-  std::string_view caveat;
   for (const Consistency& cell : cells) {
     if (cell.verdict) verdicts.insert(*cell.verdict);
-    if (caveat.empty()) caveat = CaveatOnDispersion(cell);
     table.rows.push_back({cell.cell, cell.repeats, cell.samples_per_repeat,
                           ValueOf(cell.In(MethodSet::kUnion).wrbo.median), VerdictOn(cell),
                           ValueOf(cell.bias.cpu_seen), YesOrNo(cell.bias.verdict), AdviceOn(cell)});
@@ -56,21 +54,17 @@ Table VerdictTable(const Consistencies& cells) {
   for (const analysis::Verdict verdict : verdicts) {
     table.notes.push_back(fmt::format("{}: {}", NameOf(verdict), MeaningOf(verdict)));
   }
-  if (!caveat.empty()) table.notes.emplace_back(caveat);
   return table;
 }
 
 Table BriefVerdictTable(const Consistencies& cells) {
   Table table{.columns = {{"cell"}, {"WRBO", ThreeDecimals}, {"verdict"}, {"what to do"}},
               .notes = {"WRBO: the median overlap of two repeats' rankings, from 0 to 1."}};
-  std::string_view caveat;
   for (const Consistency& cell : cells) {
     table.rows.push_back({cell.cell, ValueOf(cell.In(MethodSet::kUnion).wrbo.median),
                           cell.bias.is_biased() ? "biased" : VerdictOn(cell), AdviceOn(cell)});
     NoteSample("WRBO of " + cell.cell, cell.pairs(), table);
-    if (caveat.empty()) caveat = CaveatOnDispersion(cell);
   }
-  if (!caveat.empty()) table.notes.emplace_back(caveat);
   return table;
 }
 
@@ -102,6 +96,11 @@ Table PrecisionTable(const Consistencies& cells, double precision) {
                           ValueOf(cell.drift.Part(&analysis::Drift::p))});
     if (measured) table.rows.back().push_back(ValueOf(cell.class_loading));
     NoteSample("drift of " + cell.cell, cell.pairs(), table);
+  }
+  for (const Consistency& cell : cells) {
+    if (!cell.may_count_bytes) continue;
+    table.notes.emplace_back(CaveatOnDispersion(cell));
+    break;
   }
   return table;
 }

@@ -13,10 +13,6 @@ using analysis::Agreement;
 using analysis::MethodSet;
 using analysis::SetAgreement;
 
-constexpr char kCaveatOnSpearmanP[] =
-    "With few methods, Spearman's p is too low: a rho of 1 or -1 gives 0, though chance gives "
-    "three methods such a rho one time in three.";
-
 // The project, and each cell's name without it.
 std::vector<Value> NamesOf(const PairStatistics& pair) {
   return {pair.first.project, pair.first.WithoutProject(), pair.second.WithoutProject()};
@@ -97,12 +93,12 @@ Table SpearmanTable(std::string_view topic, const std::vector<PairStatistics>& p
   }
   table.notes = {
       "For each set: the number of methods that both cells have in it, and Spearman's rho of their "
-      "mean ranks with its two-sided p.",
-      kCaveatOnSpearmanP};
+      "mean ranks with its two-sided p."};
   for (const PairStatistics& pair : pairs) {
     std::vector<Value>& row = table.rows.emplace_back(NamesOf(pair));
     for (const SetAgreement& set : pair.agreement.sets) {
-      row.insert(row.end(), {set.common_methods, ValueOf(set.spearman), ValueOf(set.spearman_p)});
+      row.insert(row.end(),
+                 {set.common_methods, ValueOf(set.spearman), ValueOf(set.BestSpearmanP())});
     }
   }
   return table;
@@ -123,14 +119,13 @@ Table AgreementTable(const Agreement& pair, double persistence) {
     table.rows.push_back({std::string(NameOf(name)), set.common_methods, ValueOf(set.wrbo.median),
                           ValueOf(set.wrbo.iqr), OverlapRange(set.wrbo, pair.repeats),
                           ValueOf(set.tie_aware.median), ValueOf(set.spearman),
-                          ValueOf(set.spearman_p)});
+                          ValueOf(set.BestSpearmanP())});
   }
   table.notes = {
       fmt::format("WRBO (p = {}): the median over each repeat of one cell with each of the other.",
                   persistence),
       fmt::format("Repeats in which a test is seen calling a method of both intersections: {}; {}.",
-                  TestsNote(pair.cell, pair.tests), TestsNote(pair.other, pair.other_tests)),
-      kCaveatOnSpearmanP};
+                  TestsNote(pair.cell, pair.tests), TestsNote(pair.other, pair.other_tests))};
   NoteSample("WRBO, IQR, interval, tie-aware", pair.pairs(), table);
   return table;
 }

@@ -71,8 +71,9 @@ void AddVerdict(StatisticRows& rows, const Consistency& cell) {
     std::ranges::replace(name, ' ', '_');
     if (!cell.verdict) {
       rows.Add(name, Undefined{cell.verdict.reason()});
-    } else if (*cell.verdict == verdict) {
-      rows.AddCount(name, 1, fmt::format("{}: {}", NameOf(verdict), AdviceOn(cell)));
+    } else if (*cell.verdict == verdict ||
+               (*cell.verdict == Verdict::kNotStable && verdict == Verdict::kVariesBetweenRuns)) {
+      rows.AddCount(name, 1, fmt::format("{}: {}", NameOf(*cell.verdict), AdviceOn(cell)));
     } else {
       rows.AddCount(name, 0);
     }
@@ -162,7 +163,9 @@ void AddStatistics(const analysis::Agreement& pair, Table& table) {
     AddOverlap(rows, "wrbo_between", pair.In(set).wrbo, pair.repeats);
     AddOverlap(rows, "rbo_between", pair.In(set).tie_aware, pair.repeats);
     rows.Add("spearman", pair.In(set).spearman);
-    rows.Add("spearman_p", pair.In(set).spearman_p);
+    rows.Add("spearman_p", pair.In(set).spearman_p,
+             pair.In(set).spearman_exact_p ? "with so few methods, use spearman_exact_p" : "");
+    rows.Add("spearman_exact_p", pair.In(set).spearman_exact_p);
   }
   rows.In(MethodSet::kIntersection);
   AddTestAppearances(rows, "cell_test_appearances", pair.tests);

@@ -66,4 +66,15 @@ std::string WithShortPackage(const std::string& name) {
   return initials + rest;
 }
 
+std::map<std::string, std::string> ShortNamesOf(const std::set<std::string>& names,
+                                                std::string (*shorten)(const std::string&)) {
+  std::map<std::string, std::string> short_names;
+  std::map<std::string, size_t> uses;
+  for (const std::string& name : names) ++uses[short_names[name] = shorten(name)];
+  for (auto& [name, short_name] : short_names) {
+    if (uses[short_name] > 1) short_name = name;
+  }
+  return short_names;
+}
+
 }  // namespace hotgrid

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +24,9 @@ std::string ForReading(std::string_view label);
 // is taken to start with a capital.
 std::string WithoutPackage(const std::string& name);
 std::string WithShortPackage(const std::string& name);
+
+// The short form of each name. A name stays whole if another would look the same.
+std::map<std::string, std::string> ShortNamesOf(const std::set<std::string>& names,
+                                                std::string (*shorten)(const std::string&));
 
 }  // namespace hotgrid

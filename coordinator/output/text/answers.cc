@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <span>
+#include <ranges>
 
 #include "common/text.h"
 #include "coordinator/analysis/verdict.h"
@@ -15,22 +14,6 @@ namespace {
 
 using analysis::Consistency;
 using analysis::Verdict;
-
-// From the best to the worst.
-enum class Trust { kTrusted, kStableOnly, kUnknown, kUnstable, kBiased };
-
-Trust TrustIn(const Consistency& cell) {
-  if (cell.bias.is_biased()) return Trust::kBiased;
-  if (!cell.verdict) return Trust::kUnknown;
-  if (*cell.verdict != Verdict::kStable) return Trust::kUnstable;
-  return IsRecommended(cell) ? Trust::kTrusted : Trust::kStableOnly;
-}
-
-std::string_view WhyUnstable(const Consistency& cell) {
-  if (*cell.verdict == Verdict::kShortOfSamples) return "is short of samples";
-  // If its counts are bytes, they seem to vary whatever the runs do.
-  return cell.may_count_bytes ? "is not stable" : "varies between runs";
-}
 
 // Follows "is" or "are".
 std::string_view PredicateFor(Trust trust) {
@@ -103,34 +86,35 @@ std::string_view WhatIsMeasured(Metric metric) {
   return "wall time";
 }
 
-std::string_view WhatIsShared(const analysis::Cell& cell) {
-  return cell.unit == analysis::kUnknownUnit ? "counts" : WhatIsMeasured(cell.metric);
+std::string_view WhatIsMeasured(Metric metric, std::string_view unit) {
+  if (unit == analysis::kUnknownUnit) return "counts";
+  return metric == Metric::kCpu && unit == "events" ? "events" : WhatIsMeasured(metric);
 }
 
-std::string DescribeHottest(const analysis::Cell& cell,
-                            const std::vector<analysis::MethodShare>& shares) {
-  constexpr size_t kNamed = 3;
-  if (shares.empty() || !shares.front().share) return "No method has a sample.";
-  const std::span named = std::span(shares).first(std::min(kNamed, shares.size()));
-  const auto short_name = [&](const analysis::MethodShare& method) {
-    return WithoutPackage(cell.methods[method.method]);
-  };
-  const auto name = [&](const analysis::MethodShare& method) {
-    const bool is_unique = std::ranges::count(named, short_name(method), short_name) == 1;
-    return ForReading(is_unique ? short_name(method) : cell.methods[method.method]);
-  };
+std::string DescribeHottest(const Hottest& hottest) {
+  if (hottest.methods.empty()) return "No method has a sample.";
+  std::set<std::string> names;
+  for (const Hottest::Method& method : hottest.methods) names.insert(method.name);
+  const std::map<std::string, std::string> shown = ShortNamesOf(names, WithoutPackage);
   std::vector<std::string> next;
-  for (const analysis::MethodShare& method : named.subspan(1)) {
-    next.push_back(fmt::format("`{}` with {}", name(method), Percent(*method.share)));
+  for (const auto& [name, share] : hottest.methods | std::views::drop(1)) {
+    next.push_back(fmt::format("`{}` with {}", ForReading(shown.at(name)), Percent(share)));
   }
-  const bool is_tied = named.size() > 1 && named[1].tally.weight == named[0].tally.weight;
-  return fmt::format("`{}` is {}, with {} of the {} in the list{}{}.", name(named[0]),
-                     is_tied ? "one of the hottest methods" : "the hottest method",
-                     Percent(*named[0].share), WhatIsShared(cell),
-                     next.empty() ? ""
-                     : is_tied    ? ", along with "
-                                  : ", before ",
-                     ListInWords(next, kNamed));
+  const auto& [name, share] = hottest.methods.front();
+  return fmt::format("`{}` is {}, with {} of the {} in the list{}{}.", ForReading(shown.at(name)),
+                     hottest.is_tied ? "one of the hottest methods" : "the hottest method",
+                     Percent(share), WhatIsMeasured(hottest.metric, hottest.unit),
+                     next.empty()      ? ""
+                     : hottest.is_tied ? ", along with "
+                                       : ", before ",
+                     ListInWords(next, next.size()));
+}
+
+Trust TrustIn(const Consistency& cell) {
+  if (cell.bias.is_biased()) return Trust::kBiased;
+  if (!cell.verdict) return Trust::kUnknown;
+  if (*cell.verdict != Verdict::kStable) return Trust::kUnstable;
+  return IsRecommended(cell) ? Trust::kTrusted : Trust::kStableOnly;
 }
 
 std::string DescribeTrust(const Consistency& cell) {
@@ -145,8 +129,9 @@ std::string DescribeTrust(const Consistency& cell) {
     case Trust::kUnknown:
       return "It is not known whether this ranking is stable. " + advice;
     case Trust::kUnstable:
-      return fmt::format("Do not rely on the order yet: the cell {}. {}", WhyUnstable(cell),
-                         advice);
+      return fmt::format("Do not rely on the order yet: the cell {}{}. {}",
+                         *cell.verdict == Verdict::kVariesBetweenRuns ? "" : "is ",
+                         NameOf(*cell.verdict), advice);
     case Trust::kBiased:
       break;
   }

@@ -6,6 +6,7 @@
 
 #include "coordinator/analysis/consistency.h"
 #include "coordinator/model/kinds.h"
+#include "coordinator/results/hottest.h"
 #include "coordinator/results/statistics.h"
 
 // The sentences that commands and pages open with.
@@ -14,13 +15,16 @@ namespace hotgrid {
 
 // As in "CPU time".
 std::string_view WhatIsMeasured(Metric metric);
-// The same, or "counts" if the cell's files do not say what they count.
-std::string_view WhatIsShared(const analysis::Cell& cell);
+// The same, unless weights in this unit may be something else, such as cache misses.
+std::string_view WhatIsMeasured(Metric metric, std::string_view unit);
 
-// As in "`Cart.total()` is the hottest method, with 41.0% of the CPU time in the list (38.2% to
-// 43.5%). Next are ...". `shares` are the cell's PooledShares, or the first of them.
-std::string DescribeHottest(const analysis::Cell& cell,
-                            const std::vector<analysis::MethodShare>& shares);
+// As in "`Cart.total()` is the hottest method, with 41.0% of the CPU time in the list, before ...".
+std::string DescribeHottest(const Hottest& hottest);
+
+// From the best to the worst.
+enum class Trust { kTrusted, kStableOnly, kUnknown, kUnstable, kBiased };
+
+Trust TrustIn(const analysis::Consistency& cell);
 
 // Whether to believe the cell's ranking, and what to do if not.
 std::string DescribeTrust(const analysis::Consistency& cell);

@@ -41,6 +41,14 @@ TEST(Figures, SpearmanSaysWhyItIsUndefined) {
   EXPECT_EQ(Between("ab", "bc").spearman.reason(), "fewer than 2 methods are in both sets");
 }
 
+TEST(Figures, SpearmansPIsExactForFewMethods) {
+  EXPECT_DOUBLE_EQ(*Between("abc", "cba").BestSpearmanP(), 2.0 / 6);
+  // The same order, its four swaps of neighbours, and the reverse of each.
+  EXPECT_DOUBLE_EQ(*Between("abcde", "bacde").BestSpearmanP(), 10.0 / 120);
+  const SetAgreement many = Between("abcdefghi", "badcfehgi");
+  EXPECT_EQ(*many.BestSpearmanP(), *many.spearman_p);
+}
+
 TEST(Figures, QuartilesInterpolate) {
   EXPECT_EQ(Median({4, 1, 2, 3}), 2.5);
   EXPECT_EQ(Iqr({4, 1, 2, 3}), 1.5);

@@ -136,11 +136,19 @@ TEST_F(Stats, WhatAMemoryCellCannotTellIsSaidWhereverItShows) {
   Output({"import", "."});
   EXPECT_THAT(Output({"stats", "--format", "markdown"}),
               HasSubstr("Undefined for a/jfr/8/memory: memory events are not independent draws"));
-  EXPECT_THAT(Output({"stats", "--format", "csv"}), HasSubstr("may be bytes"));
+  for (const char* format : {"markdown", "csv"}) {
+    EXPECT_THAT(Output({"stats", "--format", format}), HasSubstr("may be bytes"));
+  }
   EXPECT_THAT(Output({"compare", "a/jfr/8/cpu", "a/jfr/8/memory", "--format", "markdown"}),
-              AllOf(HasSubstr("may be bytes"),
-                    HasSubstr("does not compare cost: the cells' weights are in different units"),
+              AllOf(HasSubstr("does not compare cost: the cells' weights are in different units"),
                     HasSubstr("3.50 samples in the first and 3.50 counts in the second")));
+}
+
+TEST_F(Stats, CountsThatMayBeBytesAreNotSaidToVaryBetweenRuns) {
+  WriteGinFolder("aJFR8Memory", {{9000, 10, 500}, {10, 9000, 500}, {500, 10, 9000}});
+  Output({"import", "."});
+  EXPECT_THAT(Output({"stats", "--all"}),
+              AllOf(HasSubstr("not stable"), Not(HasSubstr("varies between runs"))));
 }
 
 TEST_F(Stats, NamesStayTextInEveryFormat) {

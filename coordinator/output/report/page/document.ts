@@ -38,7 +38,7 @@ export interface Listing {
   notes: string[];
   columns: Column[];
   links: string[];
-  sources: string[];
+  warningsFrom: string[];
   details: { texts: number[]; notes: number[] }[];
 }
 
@@ -52,7 +52,7 @@ export interface Chart {
   xTitle: string;
   yTitle: string;
   links: string[];
-  sources: string[];
+  warningsFrom: string[];
   columns: Column[];
 }
 

@@ -11,7 +11,7 @@ function chaptersShownIn(block: Block): string[] {
   switch (block.type) {
     case "chart":
     case "listing":
-      return block.sources;
+      return block.warningsFrom;
     case "choice":
       return block.charts.flatMap(chaptersShownIn);
     case "tiles":
