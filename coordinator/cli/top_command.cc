@@ -44,8 +44,8 @@ std::vector<std::string> Legend(const analysis::Cell& cell, const HotMethodList&
   if (list.inclusive_weight) {
     const uint64_t all = *list.inclusive_weight;
     notes.push_back(fmt::format(
-        "inclusive: of all {} of the program's threads, those that have the method anywhere on "
-        "it.{}",
+        "inclusive: of all {} of the program's threads, the part with the method anywhere on "
+        "the stack.{}",
         InWords(all, cell),
         all > listed ? " That is a larger whole, so it can be below share." : ""));
   }

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
 import { checkCell, checkPair, checkTables } from "./numbers.js";
 import { DARK_PHONE, readerOf, test } from "./reader.js";
-import { SOURCE, Workspace, skip } from "./workspace.js";
+import { SOURCE, Workspace, findProgram, skip } from "./workspace.js";
 
 const RUNS = `${SOURCE}/../shared/study/runs`;
 if (!fs.existsSync(RUNS)) skip("the published data is not beside the checkout, in ../shared");
+const PDFTOTEXT = findProgram("pdftotext");
 
 const workspace = new Workspace();
 workspace.hotgrid(["import", RUNS]);
@@ -49,6 +51,20 @@ test("each kind of view is drawn on a dark phone", async (t) => {
       "mean-ranks-median mean-ranks-union methods-that-moved overlaps ranks shares spread-intersection spread-median spread-union subsampling tests tests-by-method",
   );
 });
+
+test(
+  "a printed table has its header on each page",
+  async (t) => {
+    const reader = await readerOf(t, report);
+    await reader.open("#cell/gson/jfr/8/cpu");
+    const input = await reader.page.pdf({ format: "A6", landscape: true, scale: 0.5 });
+    const text = execFileSync(PDFTOTEXT, ["-layout", "-", "-"], { input, encoding: "utf8" });
+    const pages = text.split("\f").filter((page) => /^ *\d+ +com\.google/m.test(page));
+    assert(pages.length > 1, text);
+    for (const page of pages) assert.match(page, /rank +method/);
+  },
+  ["Chromium"],
+);
 
 test("methods can be sorted, and found by their name or by a test", async (t) => {
   const reader = await readerOf(t, report);
