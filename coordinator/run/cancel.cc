@@ -17,13 +17,17 @@ size_t CancelJobs(Store& store, const std::string& worker, WorkerClient& client)
   for (const std::string& id : OpenJobIds(store, worker)) {
     if (left.insert(id).second) jobs.push_back(id);
   }
-  // The last goes first, so that none starts when the one before it has ended.
-  for (const std::string& id : jobs | std::views::reverse) {
-    if (client.Withdraw(id, /*unless_started=*/false) != proto::Withdrawal::RESULT_NOT_HELD)
-      continue;
-    CloseLostJob(store, id);
-    left.erase(id);
-  }
+  const auto withdraw_the_rest = [&] {
+    // The last goes first, so that none starts when the one before it has ended.
+    for (const std::string& id : jobs | std::views::reverse) {
+      if (left.contains(id) &&
+          client.Withdraw(id, /*unless_started=*/false) == proto::Withdrawal::RESULT_NOT_HELD) {
+        CloseLostJob(store, id);
+        left.erase(id);
+      }
+    }
+  };
+  withdraw_the_rest();
 
   // A worker that cannot write cannot record that a job has ended.
   constexpr Duration kPausedTimeout = std::chrono::seconds(30);
@@ -35,7 +39,11 @@ size_t CancelJobs(Store& store, const std::string& worker, WorkerClient& client)
     }
     const std::optional<proto::ListenResponse> response =
         client.Listen(pause_reason.empty() ? kListenTimeout : kPausedTimeout, pause_reason, {});
-    if (!response) continue;
+    if (!response) {
+      // Someone else may have evicted them, and then no event would ever come.
+      if (pause_reason.empty()) withdraw_the_rest();
+      continue;
+    }
     last_response = std::chrono::steady_clock::now();
     pause_reason = response->pause_reason();
     if (!response->has_event()) continue;

@@ -11,6 +11,8 @@ Answer UnreliableClient::Ask(const std::function<Answer(Queue&)>& call) {
   const auto unavailable = [] {
     return WorkerUnavailable(UnavailableCause::kUnreachable, "simulated");
   };
+  constexpr size_t kMostCalls = 100'000;
+  if (++calls_ > kMostCalls) throw std::logic_error("the coordinator keeps calling a worker");
   if (before_call) before_call();
   MaybeCrash();
   if (faults_.OneIn(3)) worker_.Step();

@@ -50,6 +50,7 @@ class UnreliableClient final : public WorkerClient {
   FaultInjector& faults_;
   const bool& coordinator_is_dead_;
   InFlight& in_flight_;
+  size_t calls_ = 0;
 };
 
 }  // namespace hotgrid::simulation

@@ -356,6 +356,10 @@ void Spool::Acknowledge(const EventName& name) {
   const auto event = std::ranges::find(events_, name);
   if (event == events_.end()) return;
   QueuedJob& queued = Get(name.job);
+  const bool is_last = queued.progress.is_over() && name.sequence == queued.progress.last_event();
+  // This request is late, and a power cut has brought earlier events back. Whoever takes those
+  // waits for the job's end.
+  if (is_last && queued.unacknowledged > 1) return;
   SavePins(queued.job);
   if (queued.progress.is_over() && queued.unacknowledged == 1) {
     RemoveJob(queued);

@@ -55,6 +55,17 @@ TEST_F(SpoolTest, ACrashKeepsRepeatsWhetherTheyWereTakenOrNot) {
   EXPECT_FALSE(spool->HasEvents());
 }
 
+TEST_F(SpoolTest, AJobsEndIsDeliveredLastThoughItWasAcknowledgedEarly) {
+  spool->Add(Job("a", 1, {1}));
+  Record("a", RepeatEvent(1));
+  Record("a", EndEvent(Ended::OUTCOME_DONE, true));
+  spool->Acknowledge({"a", 2});
+  EXPECT_TRUE(Take().has_repeat());
+  ASSERT_TRUE(spool->HasEvents());
+  EXPECT_TRUE(Take().ended().job_over());
+  EXPECT_EQ(spool->Find("a"), nullptr);
+}
+
 TEST_F(SpoolTest, ALateCopyOfAFinishedJobIsNotRunAgain) {
   spool->Add(Job("a", 1, {1}));
   Record("a", EndEvent(Ended::OUTCOME_DONE, true));
