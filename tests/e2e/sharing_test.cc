@@ -38,7 +38,8 @@ class SecretPlanter {
                                   : *access.MutableMessage(&message, field));
       } else if (field->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_STRING) {
         const MatrixKey* key = KeyOfField(*field);
-        const std::string text = key != nullptr ? TextFor(*key) : "token=S3CR3T-" + field->name();
+        const std::string text =
+            key != nullptr ? TextFor(*key) : "token=S3CR3T-" + std::string(field->name());
         field->is_repeated() ? access.AddString(&message, field, text)
                              : access.SetString(&message, field, text);
       }

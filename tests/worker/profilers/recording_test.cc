@@ -203,7 +203,8 @@ TEST(ProfilerResult, HasACaveatWhereManySamplesWereLost) {
 
 TEST(Profilers, TheWorkerCanRunEachDeclaredType) {
   for (const ProfilerType& type : ProfilerTypes()) {
-    const Profiler& profiler = ProfilerOf(ProfilerSettings(std::string(type.name), Metric::kCpu));
+    const proto::Profiler settings = ProfilerSettings(std::string(type.name), Metric::kCpu);
+    const Profiler& profiler = ProfilerOf(settings);
     EXPECT_EQ(profiler.prepare != nullptr, type.takes_samples) << type.name;
     EXPECT_EQ(profiler.files != nullptr, type.takes_samples) << type.name;
     EXPECT_EQ(profiler.complete != nullptr, type.takes_samples) << type.name;
