@@ -36,7 +36,7 @@ class Manual(unittest.TestCase):
         self.assertIn("run", commands())
         for command in commands():
             example = run(HOTGRID, command, "--help").partition("Example:\n")[2]
-            self.assertRegex(example, rf"^  hotgrid {command} \S")
+            self.assertRegex(example, rf"^ *hotgrid {command} \S")
             self.assertLessEqual(set(re.findall(FLAG, example)), flags_of(command), command)
 
     def test_the_reference_has_every_command_with_just_its_flags(self) -> None:
@@ -44,7 +44,7 @@ class Manual(unittest.TestCase):
         listed: dict[str, set[str]] = {}
         for command, synopsis in rows:
             listed.setdefault(command, set()).update(re.findall(FLAG, synopsis))
-        shared = {"--help", "--store", "--format"}
+        shared = {"--help", "--version", "--verbose", "--store", "--format"}
         self.assertEqual(listed, {command: flags_of(command) - shared for command in commands()})
 
     def test_each_message_in_troubleshooting_is_in_the_source(self) -> None:

@@ -3,6 +3,7 @@
 #include "common/digest.h"
 #include "coordinator/matrix/starter.h"
 #include "tests/support/environment.h"
+#include "tests/support/message_text.h"
 
 namespace hotgrid {
 namespace {
@@ -42,7 +43,7 @@ TEST(Matrix, TheShortestOneGetsTheDefaults) {
   EXPECT_EQ(matrix.repeats, 5U);
   EXPECT_EQ(matrix.retries, 2U);
   EXPECT_EQ(matrix.timeouts.repeat_ms(), 12 * 3'600'000U);
-  EXPECT_EQ(RecipeOf(matrix, matrix.cells[0], {}).profiler().ShortDebugString(),
+  EXPECT_EQ(testing::FieldsOf(RecipeOf(matrix, matrix.cells[0], {}).profiler()),
             R"(type: "async" metric: "cpu" depth: 1024 interval_us: 200 adapts: true)");
   EXPECT_EQ(AttributionOf(matrix, matrix.cells[0]), Attribution{.sees_mocks = true});
   EXPECT_THAT(CellNames(Parse("", "preset: gin")), ElementsAre("shop/jfr/default/cpu"));
@@ -57,7 +58,7 @@ exclude: [{profiler: hprof, jdk: 17}, {jdk: [8], metric: memory}])");
   EXPECT_THAT(CellNames(matrix), ElementsAre("shop/hprof/8/cpu", "shop/coarse/8/cpu",
                                              "shop/coarse/17/cpu", "shop/coarse/17/memory"));
   const proto::Recipe recipe = RecipeOf(matrix, matrix.cells[2], {});
-  EXPECT_EQ(recipe.profiler().ShortDebugString(),
+  EXPECT_EQ(testing::FieldsOf(recipe.profiler()),
             R"(type: "jfr" metric: "cpu" interval_ms: 10 depth: 64)");
   EXPECT_EQ(recipe.jdk().major(), 17U);
   EXPECT_EQ(AttributionOf(matrix, matrix.cells[2]).credit, Credit::kLeaf);
@@ -94,9 +95,9 @@ TEST(Matrix, OtherSpellingsGiveTheSameCellsAndFingerprint) {
 TEST(Matrix, TheGinPresetSetsTheStudysMethod) {
   const Matrix matrix = Parse("", "preset: gin\nprofilers: [hprof, jfr]");
   const proto::Recipe hprof = RecipeOf(matrix, matrix.cells[0], {});
-  EXPECT_EQ(hprof.profiler().ShortDebugString(),
+  EXPECT_EQ(testing::FieldsOf(hprof.profiler()),
             R"(type: "hprof" metric: "cpu" interval_ms: 10 depth: 1 as_gin: true)");
-  EXPECT_EQ(hprof.project().workload().ShortDebugString(),
+  EXPECT_EQ(testing::FieldsOf(hprof.project().workload()),
             "isolation: ISOLATION_METHOD skip_parameterised: true");
   EXPECT_EQ(RecipeOf(matrix, matrix.cells[1], {}).profiler().depth(), 64U);
   EXPECT_TRUE(AttributionOf(matrix, matrix.cells[0]).gin_filters);
@@ -149,7 +150,7 @@ TEST(Matrix, JmhIsAWorkloadWhoseForksAndResultsHotgridControls) {
 TEST(Matrix, AProfilerTakesOnlyTheSettingsThatApplyToIt) {
   const auto settings = [](const std::string& keys) {
     const Matrix matrix = Parse("", keys);
-    return ProfilerSettingsOf(matrix, matrix.cells[0]).ShortDebugString();
+    return testing::FieldsOf(ProfilerSettingsOf(matrix, matrix.cells[0]));
   };
   EXPECT_EQ(settings("profilers: {async: {library: /a.so, interval: 5ms}}\nmetrics: wall"),
             R"(type: "async" metric: "wall" interval_ms: 5 depth: 1024 library: "/a.so")");
@@ -169,7 +170,7 @@ TEST(Matrix, AnIntervalMayBeMicrosecondsWhereTheProfilerKeepsThem) {
   for (const char* interval : {"250us", "250 µs", "0.25ms"}) {
     const Matrix matrix =
         Parse("", fmt::format("profilers: {{async: {{interval: {}}}}}", interval));
-    EXPECT_EQ(ProfilerSettingsOf(matrix, matrix.cells[0]).ShortDebugString(),
+    EXPECT_EQ(testing::FieldsOf(ProfilerSettingsOf(matrix, matrix.cells[0])),
               R"(type: "async" metric: "cpu" depth: 1024 interval_us: 250)");
   }
   EXPECT_THAT(ParseError("", "profilers: {jfr: {interval: 250us}}"),
@@ -182,7 +183,7 @@ TEST(Matrix, AnIntervalMayBeMicrosecondsWhereTheProfilerKeepsThem) {
 TEST(Matrix, CellsThatMeasureAsInTheFirstReleaseKeepItsSettings) {
   const auto settings = [](const std::string& keys) {
     const Matrix matrix = Parse("", keys);
-    return ProfilerSettingsOf(matrix, matrix.cells[0]).ShortDebugString();
+    return testing::FieldsOf(ProfilerSettingsOf(matrix, matrix.cells[0]));
   };
   EXPECT_EQ(settings("profilers: jfr"), R"(type: "jfr" metric: "cpu" interval_ms: 1 depth: 1024)");
   EXPECT_EQ(settings("profilers: hprof\nmetrics: memory"),

@@ -2,6 +2,7 @@
 
 #include "common/process.h"
 #include "tests/support/environment.h"
+#include "tests/support/message_text.h"
 #include "worker/host/conditions.h"
 #include "worker/host/disturbance.h"
 
@@ -29,11 +30,11 @@ class FakeMachine : public ::testing::Test {
 };
 
 TEST_F(FakeMachine, WhatCannotBeReadIsUnknown) {
-  EXPECT_EQ(ReadConditions(system).DebugString(), "");
+  EXPECT_EQ(testing::FieldsOf(ReadConditions(system)), "");
   DisturbanceMeter meter(system);
   meter.Start();
   meter.Stop();
-  EXPECT_EQ(meter.Take().DebugString(), "");
+  EXPECT_EQ(testing::FieldsOf(meter.Take()), "");
 }
 
 TEST_F(FakeMachine, ReadsAnIntelMachine) {
@@ -49,7 +50,7 @@ TEST_F(FakeMachine, ReadsAnIntelMachine) {
   Put("sys/class/thermal/thermal_zone0/temp", "99000");
   Put("sys/class/thermal/thermal_zone1/type", "x86_pkg_temp");
   Put("sys/class/thermal/thermal_zone1/temp", "41500");
-  EXPECT_EQ(ReadConditions(system).ShortDebugString(),
+  EXPECT_EQ(testing::FieldsOf(ReadConditions(system)),
             R"(governor: "performance,powersave" turbo: false smt: true aslr: false )"
             R"(huge_pages: "madvise" swap_bytes: 2048 celsius: 41.5 virtualisation: "none")");
 }
@@ -59,9 +60,9 @@ TEST_F(FakeMachine, ReadsTheLayoutsOfAmd) {
   Put("sys/class/hwmon/hwmon2/temp1_input", "50000");
   Put("sys/class/hwmon/hwmon2/temp3_input", "62000");
   PutCpu("cpufreq/boost", "1");
-  EXPECT_EQ(ReadConditions(system).ShortDebugString(), "turbo: true celsius: 62");
+  EXPECT_EQ(testing::FieldsOf(ReadConditions(system)), "turbo: true celsius: 62");
   PutCpu("cpufreq/policy0/boost", "0");
-  EXPECT_EQ(ReadConditions(system).ShortDebugString(), "turbo: false celsius: 62");
+  EXPECT_EQ(testing::FieldsOf(ReadConditions(system)), "turbo: false celsius: 62");
   PutCpu("cpufreq/policy1/boost", "1");
   EXPECT_TRUE(ReadConditions(system).turbo());
   PutCpu("cpufreq/boost", "0");

@@ -2,6 +2,7 @@
 
 #include "tests/support/encodings.h"
 #include "tests/support/environment.h"
+#include "tests/support/message_text.h"
 #include "worker/workload/jmh.h"
 
 namespace hotgrid {
@@ -12,7 +13,7 @@ using ::testing::HasSubstr;
 
 std::vector<std::string> Described(const std::vector<proto::Score>& scores) {
   std::vector<std::string> texts;
-  for (const proto::Score& score : scores) texts.push_back(score.ShortDebugString());
+  for (const proto::Score& score : scores) texts.push_back(testing::FieldsOf(score));
   return texts;
 }
 
