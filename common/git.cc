@@ -11,6 +11,8 @@
 namespace hotgrid {
 namespace {
 
+constexpr char kSubmodulePaths[] = R"(^submodule\..*\.path$)";
+
 Command GitCommand(const fs::path& folder, const std::vector<std::string>& args) {
   Command command{.args = {"git", "-c", "core.autocrlf=false"},
                   .folder = folder,
@@ -159,6 +161,16 @@ std::map<std::string, std::string> Git::Settings(const fs::path& folder, const f
   return settings;
 }
 
+std::set<std::string> Git::EmptySubmodules(const fs::path& work_tree) const {
+  if (!fs::exists(work_tree / ".git") || !fs::exists(work_tree / ".gitmodules")) return {};
+  std::set<std::string> paths;
+  for (const auto& [key, path] : Settings(work_tree, ".gitmodules", kSubmodulePaths)) {
+    std::error_code missing;
+    if (fs::is_empty(work_tree / path, missing)) paths.insert(path);
+  }
+  return paths;
+}
+
 void Git::CloneLocalSubmodules(const fs::path& original, const fs::path& clone) const {
   // A relative URL starts where the original came from, or else at its working tree.
   std::string origin =
@@ -169,7 +181,7 @@ void Git::CloneLocalSubmodules(const fs::path& original, const fs::path& clone) 
 
   // The original's own copy of a submodule may have commits that were never pushed.
   std::map<fs::path, std::string> url_keys;
-  for (const auto& [key, path] : Settings(clone, ".gitmodules", "^submodule\\..*\\.path$")) {
+  for (const auto& [key, path] : Settings(clone, ".gitmodules", kSubmodulePaths)) {
     const std::string section = key.substr(0, key.rfind('.'));
     const fs::path copy = original / "modules" / section.substr(section.find('.') + 1);
     url_keys[clone / path] = section + ".url";

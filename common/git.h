@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,9 @@ class Git {
   // Makes `folder`/.git a copy of the repository whose working tree is `work_tree`, without its
   // configuration, hooks and files. Returns false if it has no commit yet.
   bool CopyHistory(const fs::path& work_tree, const fs::path& folder) const;
+
+  // The paths of a working tree's submodules that have not been checked out.
+  std::set<std::string> EmptySubmodules(const fs::path& work_tree) const;
 
   void Apply(const fs::path& patch, const fs::path& folder) const;
 

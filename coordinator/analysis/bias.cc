@@ -51,7 +51,8 @@ Bias BiasOfCpuSamples(const BiasEvidence& evidence, double seen) {
     return biased(
         fmt::format("{:.0f}% of the program's CPU time is in threads too short to be sampled",
                     100 * remnants),
-        "use async with a shorter `interval`, which needs perf events");
+        "use async with a shorter `interval`, such as half of this one; `hotgrid workers` shows "
+        "whether perf events allow that");
   }
   const double margin = std::max(kMostUnseen, chance);
   // The time of taking samples is missing from every method alike, so it is no bias.

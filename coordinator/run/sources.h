@@ -24,6 +24,8 @@ struct ResolvedSource {
   Snapshot snapshot = {};
   // Empty for a commit.
   FilteredPaths filtered = {};
+  // Of a folder that is copied as it is.
+  std::set<std::string> empty_submodules = {};
   // Why the source could not be resolved, or empty. A failure affects only this project's cells.
   std::string failure = {};
 

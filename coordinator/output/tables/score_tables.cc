@@ -39,13 +39,17 @@ Table EmptyScoreTable() {
                       {"high", FourDigits},
                       {"error", FourDigits},
                       {"unit"}},
-          .notes = {"score: the mean of the repeats, with its 95% interval in low and high. error: "
-                    "JMH's own, at 99.9% over the iterations of one run, on average."}};
+          .notes = {"score: the mean of the repeats, with its 95% interval in low and high."}};
 }
 
 void AddScoreRows(const CellName& cell, const std::vector<ScoreSummary>& scores, Table& table) {
+  constexpr std::string_view kNoteOnError =
+      "error: JMH's own, at 99.9% over the iterations of one run, on average.";
   for (const ScoreSummary& score : scores) {
     const auto& [name, unit, mode, threads] = score.benchmark;
+    if (score.reported_error && std::ranges::count(table.notes, kNoteOnError) == 0) {
+      table.notes.emplace_back(kNoteOnError);
+    }
     table.rows.push_back({cell.Text(), name, mode,
                           threads == 0 ? Value() : Value(uint64_t{threads}), score.repeats,
                           score.mean, ValueOf(score.interval.Part(&analysis::Interval::low)),

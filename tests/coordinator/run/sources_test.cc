@@ -95,6 +95,10 @@ TEST_F(SourceFolder, AtARefHasItsSubmodulesWithRelativeUrls) {
   };
   EXPECT_THAT(without_git("source: up/main, ref: HEAD"), all);
   EXPECT_THAT(without_git("source: uninitialised, ref: HEAD"), all);
+  Resolve("source: uninitialised");
+  EXPECT_THAT(source.empty_submodules, ElementsAre("sub"));
+  Resolve("source: p");
+  EXPECT_THAT(source.empty_submodules, IsEmpty());
   Shell("rm -rf ../up");
   EXPECT_THAT(without_git("source: p, ref: HEAD"), all);
 }

@@ -200,8 +200,10 @@ void ThrowFailure(std::string_view what, const Shell::Outcome& outcome, std::str
       throw CompileError("{} failed: {}; set build_jdk to a JDK that can build this project", what,
                          cause);
     case FailureCause::kWrongMaven:
-      throw InputError("{} failed: {}; put such a Maven on the PATH of the project's `env`", what,
-                       cause);
+      throw InputError(
+          "{} failed: {}; the project refuses this version of Maven, so leave `build_tool` at "
+          "auto, or put the version that its pom asks for on the PATH of its `env`",
+          what, cause);
     case FailureCause::kCompiler:
       throw CompileError("{} failed: {}; if it compiles for you, name your JDK in build_jdk", what,
                          cause);
