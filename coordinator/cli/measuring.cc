@@ -59,7 +59,7 @@ void WithStoreToWrite(const fs::path& path, const Matrix& matrix, bool has_resta
   const StopSignals signals;
   Store store = Store::OpenToWrite(path);
   try {
-    work(store, signals.token());
+    store.ReportingReplacement([&] { work(store, signals.token()); });
   } catch (const Error&) {
     // Only a worker can tell that a JDK is missing, and it needed a store to belong to.
     std::move(store).DiscardIfNewAndEmpty();

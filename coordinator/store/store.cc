@@ -323,6 +323,15 @@ void Store::RequireInPlace() const {
       path_.native(), displacement);
 }
 
+void Store::ReportingReplacement(const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const InputError&) {
+    RequireInPlace();
+    throw;
+  }
+}
+
 void Store::Transaction(const std::function<void()>& changes) {
   if (in_transaction_) return changes();
   RequireInPlace();

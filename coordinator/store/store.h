@@ -66,6 +66,9 @@ class Store {
 
   // Throws Error if the store was deleted, moved or overwritten since OpenToWrite.
   void RequireInPlace() const;
+  // A file that was overwritten looks damaged to a connection that is still open. So if `work`
+  // fails with an InputError, this throws as RequireInPlace does, and only otherwise that error.
+  void ReportingReplacement(const std::function<void()>& work) const;
 
   // Call it when a command has failed. If OpenToWrite created the store and it still has no cell,
   // this removes it with its folders, so that later commands do not pick an empty store.

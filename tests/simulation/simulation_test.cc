@@ -313,10 +313,14 @@ class World {
         if (faults_.OneIn(6)) StartCoordinator(study);
       } else if (MustEvict() && faults_.OneIn(20)) {
         study.run.reset();
-      } else if (faults_.OneIn(4)) {
-        is_over = study.run->dispatcher->Replan();
       } else {
-        ServeWorker(*study.run, faults_.Below(workers_.size()));
+        study.run->store.ReportingReplacement([&] {
+          if (faults_.OneIn(4)) {
+            is_over = study.run->dispatcher->Replan();
+          } else {
+            ServeWorker(*study.run, faults_.Below(workers_.size()));
+          }
+        });
       }
     } catch (const Crash&) {
       disk_.is_dead = true;

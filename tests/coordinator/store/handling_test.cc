@@ -212,6 +212,8 @@ TEST_F(StoreFile, AWriterStopsWhenItsStoreIsDeleted) {
               }),
               says_so);
   EXPECT_THAT(ErrorOf([&] { store.RequireInPlace(); }), says_so);
+  const auto read_garbage = [] { throw InputError("the store is damaged"); };
+  EXPECT_THAT(ErrorOf([&] { store.ReportingReplacement(read_garbage); }), says_so);
 }
 
 TEST_F(StoreFile, AWriterLeavesTheFileThatReplacesItsStoreAlone) {
