@@ -88,6 +88,12 @@ Bias BiasOf(const BiasEvidence& evidence) {
     return biased(latest->earlier_bias,
                   "run the matrix again, which measures the cell anew with " + evidence.profiler);
   }
+  // They are counted, so no allowance for chance applies.
+  if (evidence.lost_fraction > kMostUnseen) {
+    return biased(
+        fmt::format("the profiler lost {:.0f}% of its samples", 100 * evidence.lost_fraction),
+        type.is_default() ? "use a longer `interval`" : OtherProfilerFor(evidence));
+  }
   switch (evidence.metric) {
     case Metric::kCpu:
       return seen ? BiasOfCpuSamples(evidence, *seen) : Bias{seen, Undefined{seen.reason()}};

@@ -24,6 +24,8 @@ struct BiasEvidence {
   std::chrono::nanoseconds period = {};
   // Empty for repeats that hotgrid 0.1 stored.
   std::optional<ThreadTime> thread_time = {};
+  // Of all samples, those that the profiler says it has lost.
+  double lost_fraction = 0;
 };
 
 struct Bias {

@@ -2,6 +2,7 @@
 
 #include "common/isolation.h"
 #include "common/profile/codec.h"
+#include "common/profile/formats.h"
 #include "common/profile/profiler_types.h"
 #include "common/text.h"
 #include "coordinator/store/calls.h"
@@ -28,7 +29,8 @@ analysis::Bias BiasOf(const Store& store, const StoredCell& cell) {
        .jdk_major = setup.jdk().major(),
        .revision = profiler.revision(),
        .period = uses_timer ? std::max(IntervalOf(profiler), kLongestTick) : IntervalOf(profiler),
-       .thread_time = ReadThreadTime(store, cell.key)});
+       .thread_time = ReadThreadTime(store, cell.key),
+       .lost_fraction = FractionDropped(store, cell.key, kLostSamples)});
 }
 
 analysis::TestOutcomes TestOutcomesOf(const Store& store, const StoredCell& cell) {

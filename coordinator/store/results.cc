@@ -163,6 +163,12 @@ std::optional<ThreadTime> ReadThreadTime(const Store& store, CellKey cell) {
   return sum;
 }
 
+double FractionDropped(const Store& store, CellKey cell, const std::string& reason) {
+  const auto [all, dropped] =
+      store.db().Rows<double, double>(sql::kSamplesOfCellAndThoseDropped, cell, reason).at(0);
+  return dropped == 0 ? 0 : dropped / all;
+}
+
 std::vector<std::string> ReadFailedTests(const Store& store, CellKey cell) {
   return store.db().Values<std::string>(sql::kFailedTestsOfCell, cell);
 }

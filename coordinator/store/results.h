@@ -79,6 +79,9 @@ Ranking ReadRanking(const Store& store, const StoredRepeat& repeat);
 // The sum over the repeats that have a thread time. Returns nothing if none has.
 std::optional<ThreadTime> ReadThreadTime(const Store& store, CellKey cell);
 
+// The fraction of all the cell's samples that were dropped for this reason.
+double FractionDropped(const Store& store, CellKey cell, const std::string& reason);
+
 // The tests that failed in at least one repeat.
 std::vector<std::string> ReadFailedTests(const Store& store, CellKey cell);
 

@@ -85,6 +85,11 @@ SELECT rank, test_id FROM hot_method_test WHERE repeat_id = ?1;
 -- name: DroppedOfRepeat
 SELECT reason, samples, weight FROM dropped WHERE repeat_id = ?1;
 
+-- name: SamplesOfCellAndThoseDropped
+SELECT (SELECT total(samples) FROM repeat WHERE cell_id = ?1) + total(d.samples),
+       total(d.samples) FILTER (WHERE d.reason = ?2)
+FROM repeat r JOIN dropped d ON d.repeat_id = r.id WHERE r.cell_id = ?1;
+
 -- name: OriginsOfRepeat
 SELECT origin, samples, weight FROM origin WHERE repeat_id = ?1;
 

@@ -50,6 +50,17 @@ TEST(Bias, AFewSamplesMayBeOffByChance) {
   EXPECT_FALSE(*BiasOf(evidence).verdict);
 }
 
+TEST(Bias, SamplesThatWereLostAreNoChance) {
+  BiasEvidence evidence = Seeing("jfr-cputime", 0.7);
+  evidence.jdk_major = 25;
+  evidence.period = std::chrono::seconds(1);
+  evidence.lost_fraction = 0.05;
+  EXPECT_FALSE(*BiasOf(evidence).verdict);
+  evidence.lost_fraction = 0.3;
+  EXPECT_EQ(BiasOf(evidence).Explanation(),
+            "the profiler lost 30% of its samples; use the profiler async");
+}
+
 TEST(Bias, KnownFaultsCountWhateverTheSamplesAddUpTo) {
   BiasEvidence crowd = Seeing("jfr", 1);
   crowd.thread_time->beyond_five_ns = 3 * kSecond;
