@@ -84,7 +84,9 @@ class Peers:
         recordings = self.folder / "jfr"
         (recordings / "repository").mkdir(parents=True)
         settings = (CHECKOUT / "worker/profilers/settings.jfc").read_text()
-        settings = settings.format(cpu="true", memory="false", interval_ms=1)
+        settings = settings.format(
+            cpu="true", cpu_time="false", memory="false", lock="false", interval_ms=1
+        )
         (recordings / "settings.jfc").write_text(settings)
         shutil.copy(CHECKOUT / "build/worker/libhotgrid_agent.so", recordings / "libhotgrid.so")
         seconds = cpu_of(command, self.project)
