@@ -8,6 +8,7 @@
 #include "coordinator/cli/logging.h"
 #include "coordinator/cli/progress.h"
 #include "coordinator/output/tables/table.h"
+#include "coordinator/run/setup_search.h"
 
 namespace hotgrid {
 namespace {
@@ -21,7 +22,12 @@ std::string ActivityOf(const Tryout& tryout) {
 }
 
 std::string OutcomeOf(const Tryout& tryout) {
-  if (tryout.tests) return DescribeOutcomes(*tryout.tests);
+  if (tryout.tests) {
+    // The user may know why they go wrong, and stop the search for another set-up.
+    const std::set<std::string> bad = BadTestsOf(*tryout.tests);
+    return DescribeOutcomes(*tryout.tests) +
+           (bad.empty() ? "" : fmt::format(" ({})", Printable(AbbreviatedList(bad))));
+  }
   if (tryout.slow_test.empty()) return Printable(tryout.cause);
   return Printable(tryout.slow_test) + " seems to hang";
 }

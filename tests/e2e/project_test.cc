@@ -85,6 +85,7 @@ TEST_F(Project, InitFindsASetupInWhichTheTestsPass) {
   EXPECT_THAT(init.errors, HasSubstr("JDK 17: running the tests ("));
   EXPECT_THAT(init.errors,
               HasSubstr("launched by the build tool: 5 tests passed, 0 failed, 0 left"));
+  EXPECT_THAT(init.errors, HasSubstr("1 failed, 0 left out (gated.PickyTest.needsSurefire)"));
   EXPECT_THAT(init.errors, HasSubstr("forks will take about"));
   for (const char* line :
        {"build_jdk: 8\n", "build_tool: system\n", "jdks: [8]\n", "launcher: build-tool"}) {
