@@ -148,7 +148,7 @@ bool ReadZip(
   return true;
 }
 
-void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& room,
+void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& unpacked,
                  const std::function<void(const std::string& name)>& consume) {
   const Utf8Locale locale;
   const Descriptor file = Open(path, O_RDONLY);
@@ -170,8 +170,8 @@ void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& room,
     if (!is_archive && archive_filter_code(reader.get(), 0) == ARCHIVE_FILTER_NONE) return;
     std::ofstream copy(scratch, std::ios::binary);
     while (const size_t got = ReadData(reader.get(), piece.data(), piece.size())) {
-      if (got > room) throw InputError("it unpacks to too much");
-      room -= got;
+      unpacked += got;
+      if (unpacked > uint64_t{1} << 30) throw InputError("it is larger than 1 GiB when unpacked");
       copy.write(piece.data(), static_cast<std::streamsize>(got));
     }
     if (!copy.flush()) throw SystemError("write", scratch.native());

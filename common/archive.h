@@ -66,8 +66,8 @@ bool ReadZip(const fs::path& path, const std::function<bool(const std::string& n
 
 // Writes each file of a zip, 7z or tar archive to `scratch` in turn, and calls `consume` with its
 // name. A file that is only compressed has one, with an empty name. Any other file has none.
-// Throws InputError rather than write more than `room` bytes, and takes what it writes from that.
-void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& room,
+// It adds what it writes to `unpacked`, and throws InputError rather than take that past 1 GiB.
+void ExtractEach(const fs::path& path, const fs::path& scratch, uint64_t& unpacked,
                  const std::function<void(const std::string& name)>& consume);
 
 }  // namespace hotgrid

@@ -127,8 +127,7 @@ class FileSearch {
   }
 
   void SearchSource(const fs::path& file, const std::string& name) {
-    constexpr uint64_t kMostUnpackedBytes = 1 << 30;
-    room_ = kMostUnpackedBytes;
+    unpacked_bytes_ = 0;
     Search(file, name, 0);
   }
 
@@ -156,7 +155,7 @@ class FileSearch {
     }
     try {
       const fs::path inner = scratch_.path() / std::to_string(depth);
-      ExtractEach(file, inner, room_, [&](const std::string& entry) {
+      ExtractEach(file, inner, unpacked_bytes_, [&](const std::string& entry) {
         if (depth == kDeepest) throw InputError("it is nested too deeply");
         Search(inner,
                name + kWithinArchive + (entry.empty() ? fs::path(name).stem().native() : entry),
@@ -171,7 +170,7 @@ class FileSearch {
   const Secrets& secrets_;
   const std::vector<std::string>& kept_;
   TemporaryFolder scratch_;
-  uint64_t room_ = 0;
+  uint64_t unpacked_bytes_ = 0;
 };
 
 }  // namespace
