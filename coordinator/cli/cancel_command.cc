@@ -65,7 +65,9 @@ int CancelCommand(const CancelOptions& options) {
     for (size_t i = 0; i < fleet.size(); ++i) {
       const std::string& name = matrix.fleet.workers[i].name;
       if (evicts != (std::ranges::count(options.evict, name) > 0)) continue;
-      if (!CancelOn(fleet[i], name, store) && evicts) throw Error("{} was not evicted", name);
+      store.ReportingReplacement([&] {
+        if (!CancelOn(fleet[i], name, store) && evicts) throw Error("{} was not evicted", name);
+      });
     }
   }
   if (const std::vector<PlannedJob> left = OpenJobs(store); !left.empty()) {
