@@ -61,14 +61,16 @@ void AddSpearman(const std::vector<double>& ranks_a, const std::vector<double>& 
         Undefined{"fewer than 2 methods are in both sets"};
     return;
   }
-  const std::optional<double> rho = Correlation(AverageRanks(x), AverageRanks(y));
+  x = AverageRanks(x);
+  y = AverageRanks(y);
+  const std::optional<double> rho = Correlation(x, y);
   if (!rho) {
     result.spearman = result.spearman_p = result.spearman_exact_p =
         Undefined{"one side's mean ranks are all equal"};
     return;
   }
   result.spearman = *rho;
-  result.spearman_exact_p = ExactCorrelationP(AverageRanks(x), AverageRanks(y));
+  result.spearman_exact_p = ExactCorrelationP(x, y);
   const auto freedom = static_cast<double>(x.size() - 2);
   if (freedom == 0) {
     result.spearman_p = Undefined{"only 2 methods are in both sets"};

@@ -36,13 +36,18 @@ std::string OtherProfilerFor(const BiasEvidence& evidence) {
                      bias != nullptr ? fmt::format(" on JDK {} or later", bias->last_jdk + 1) : "");
 }
 
+// The default profiler has no better one to turn to, so it needs a remedy of its own.
+std::string RemedyFor(const BiasEvidence& evidence, const char* remedy_of_default) {
+  return ProfilerTypeOrGeneric(evidence.profiler).is_default() ? remedy_of_default
+                                                               : OtherProfilerFor(evidence);
+}
+
 // By whether the samples add up to the kernel's time, as nearly as their number lets them.
 Bias BiasOfCpuSamples(const BiasEvidence& evidence, double seen) {
   const ThreadTime& time = *evidence.thread_time;
   const ProfilerType& type = ProfilerTypeOrGeneric(evidence.profiler);
   const auto biased = [&](const std::string& cause, const char* remedy_of_default) {
-    return Bias{seen, true, cause,
-                type.is_default() ? remedy_of_default : OtherProfilerFor(evidence)};
+    return Bias{seen, true, cause, RemedyFor(evidence, remedy_of_default)};
   };
   const double chance = 3 * std::sqrt(PartOfProgram(evidence.period.count(), time));
   const double remnants = PartOfProgram(time.remnants_ns, time);
@@ -92,7 +97,7 @@ Bias BiasOf(const BiasEvidence& evidence) {
   if (evidence.lost_fraction > kMostUnseen) {
     return biased(
         fmt::format("the profiler lost {:.0f}% of its samples", 100 * evidence.lost_fraction),
-        type.is_default() ? "use a longer `interval`" : OtherProfilerFor(evidence));
+        RemedyFor(evidence, "use a longer `interval`"));
   }
   switch (evidence.metric) {
     case Metric::kCpu:

@@ -90,7 +90,7 @@ CellDetails AnalyseCell(const analysis::Side& side, const analysis::Consistency&
 
   summary.consistency = consistency;
   summary.is_recommended = IsRecommended(consistency);
-  summary.hottest = HottestOf(lists);
+  summary.hottest = HottestOf(lists, details.shares);
   return details;
 }
 

@@ -2,13 +2,12 @@
 
 #include <ranges>
 
-#include "coordinator/analysis/shares.h"
-
 namespace hotgrid {
 
-Hottest HottestOf(const analysis::Cell& cell) {
+Hottest HottestOf(const analysis::Cell& cell) { return HottestOf(cell, PooledShares(cell)); }
+
+Hottest HottestOf(const analysis::Cell& cell, const std::vector<analysis::MethodShare>& shares) {
   constexpr size_t kMethods = 3;
-  const std::vector<analysis::MethodShare> shares = PooledShares(cell);
   Hottest hottest{cell.metric, cell.unit};
   for (const analysis::MethodShare& method : shares | std::views::take(kMethods)) {
     if (method.share) hottest.methods.push_back({cell.methods[method.method], *method.share});

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "coordinator/analysis/cell.h"
+#include "coordinator/analysis/shares.h"
 
 namespace hotgrid {
 
@@ -23,5 +24,7 @@ struct Hottest {
 };
 
 Hottest HottestOf(const analysis::Cell& cell);
+// For a caller that has the cell's PooledShares.
+Hottest HottestOf(const analysis::Cell& cell, const std::vector<analysis::MethodShare>& shares);
 
 }  // namespace hotgrid

@@ -157,7 +157,7 @@ void LogSources(const Store* store, const Matrix& matrix,
     LogLeftOut(project, sources[i].filtered.own, "as hotgrid's own files", "");
     LogLeftOut(project, sources[i].filtered.ignored, "as ignored by git",
                "; `include_ignored` brings in what a job needs");
-    if (!sources[i].empty_submodules.empty() && !project.is_version()) {
+    if (!sources[i].empty_submodules.empty()) {
       spdlog::warn(
           "{}: its jobs get nothing in {}; run `git submodule update --init` in its source, or set "
           "`ref`",

@@ -109,7 +109,9 @@ void ResolveFolder(const Matrix& matrix, const Project& project, const SourceCon
     resolved.snapshot = TakeSnapshot(project.folder, leave_out, context.archive);
   }
   resolved.filtered = filter.paths();
-  resolved.empty_submodules = Git(GitRunnerFor(matrix, context)).EmptySubmodules(project.folder);
+  if (!project.is_version()) {
+    resolved.empty_submodules = Git(GitRunnerFor(matrix, context)).EmptySubmodules(project.folder);
+  }
   resolved.source.set_snapshot(resolved.snapshot.digest);
 }
 

@@ -65,6 +65,8 @@ void AddSampling(StatisticRows& rows, const Consistency& cell) {
 
 void AddVerdict(StatisticRows& rows, const Consistency& cell) {
   rows.Add("dispersion", cell.dispersion, CaveatOnDispersion(cell));
+  // "Not stable" has no row of its own, since `verify` must find a published package's values
+  // again.
   for (const Verdict verdict :
        {Verdict::kStable, Verdict::kVariesBetweenRuns, Verdict::kShortOfSamples}) {
     std::string name = fmt::format("verdict_{}", NameOf(verdict));

@@ -67,6 +67,17 @@ TEST_F(StoreTest, TheViewsAccountForEverySample) {
   EXPECT_EQ(ReadProfile(store, repeat), testing::SmallProfile());
 }
 
+TEST_F(StoreTest, TheFractionDroppedIsOfAllSamplesOfAllRepeats) {
+  Plan(1);
+  const CellKey cell = GetCurrentCell(store, kCell).key;
+  EXPECT_EQ(FractionDropped(store, cell, "no project frame"), 0);
+  const std::string job = NewJob();
+  Commit(job, 1, RepeatEvent(1));
+  Commit(job, 2, RepeatEvent(2));
+  EXPECT_DOUBLE_EQ(FractionDropped(store, cell, "no project frame"), 8.0 / 15);
+  EXPECT_EQ(FractionDropped(store, cell, "warm-up"), 0);
+}
+
 TEST_F(StoreTest, ARepeatCountsOnceHoweverItArrivesAgain) {
   Plan(1);
   const std::string job = NewJob();
