@@ -71,24 +71,32 @@ class Grid:
     def pooled_overlap(self, first: str, second: str) -> float:
         """The WRBO of two stores' rankings, each of all its repeats together."""
         for name in (first, second):
-            rows = self.query(
-                name, "SELECT method, sum(weight) FROM hot_methods GROUP BY 1 ORDER BY 2 DESC, 1"
-            )
-            with (self.folder / f"{name}.csv").open("w", newline="") as file:
-                writer = csv.writer(file)
-                writer.writerow(["Project", "MethodIndex", "Method", "Count", "Tests"])
-                writer.writerows(["p", rank, *row, ""] for rank, row in enumerate(rows, 1))
-            flags = ["--cell", f"p/{name}/default/cpu", "--store", "results/pooled.db"]
-            cpu_of([self.hotgrid, "import", f"{name}.csv", *flags], self.folder)
+            self.import_pooled(name, "true", f"p/{name}/default/cpu", repeat=1)
         return self.figure("pooled", "wrbo_between_median")
 
-    def figure(self, name: str, statistic: str) -> float:
+    def import_pooled(self, name: str, condition: str, cell: str, repeat: int) -> None:
+        """Adds up the lists that meet an SQL condition, as one repeat of the store `pooled`."""
+        rows = self.query(
+            name,
+            f"SELECT method, sum(weight) FROM hot_methods WHERE {condition}"
+            " GROUP BY 1 ORDER BY 2 DESC, 1",
+        )
+        path = self.folder / f"pooled_{repeat}.csv"
+        with path.open("w", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["Project", "MethodIndex", "Method", "Count", "Tests"])
+            writer.writerows(["p", rank, *row, ""] for rank, row in enumerate(rows, 1))
+        flags = ["--cell", cell, "--store", "results/pooled.db"]
+        cpu_of([self.hotgrid, "import", path, *flags], self.folder)
+
+    def figure(self, name: str, statistic: str, cell: str | None = None) -> float:
         """The first such figure of `stats`, which for an overlap is of the whole lists."""
         flags = ["--store", f"results/{name}.db", "--format", "json"]
         figures = json.loads(
             subprocess.check_output([self.hotgrid, "stats", *flags], cwd=self.folder)
         )
-        return next(float(f["value"]) for f in figures if f["statistic"] == statistic)
+        named = (f for f in figures if f["statistic"] == statistic and cell in (None, f["cell"]))
+        return float(next(named)["value"])
 
     def _command(self, name: str, project: dict[str, object], keys: dict[str, object]) -> list[str]:
         # JSON is YAML.
