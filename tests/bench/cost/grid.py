@@ -68,6 +68,11 @@ class Grid:
         with closing(sqlite3.connect(self.folder / f"results/{name}.db")) as store:
             return store.execute(sql).fetchall()
 
+    def mean(self, name: str, column: str, cell: str = "*") -> float:
+        """Of a column of the view `repeats`, in the cells that match a glob."""
+        [(mean,)] = self.query(name, f"SELECT avg({column}) FROM repeats WHERE cell GLOB '{cell}'")
+        return float(mean)
+
     def pooled_overlap(self, first: str, second: str) -> float:
         """The WRBO of two stores' rankings, each of all its repeats together."""
         for name in (first, second):

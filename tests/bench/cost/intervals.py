@@ -28,11 +28,6 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def mean_of(grid: Grid, column: str, cell: str) -> float:
-    [(mean,)] = grid.query("runs", f"SELECT avg({column}) FROM repeats WHERE cell = '{cell}'")
-    return float(mean)
-
-
 def overlap_of_groups(grid: Grid, cell: str, groups: int) -> float:
     """The median WRBO of the cell's runs when they are pooled at random."""
     runs = random.Random(1).sample(range(1, groups * FORKS + 1), groups * FORKS)
@@ -49,16 +44,16 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
     profilers = {f"every-{each}": {"type": "async", "interval": each} for each in INTERVALS}
     grid.run("runs", profilers={"none": {}} | profilers, repeats=options.groups * FORKS)
 
-    unprofiled = mean_of(grid, "cpu_seconds", "p/none/default/cpu")
+    unprofiled = grid.mean("runs", "cpu_seconds", "p/none/default/cpu")
     print(f"interval  samples  cpu_seen  WRBO, 1 fork  {FORKS} forks  in unprofiled runs")
     for interval in INTERVALS:
         cell = f"p/every-{interval}/default/cpu"
         print(
-            f"{interval:8}  {mean_of(grid, 'samples', cell):7.0f}"
+            f"{interval:8}  {grid.mean('runs', 'samples', cell):7.0f}"
             f"  {grid.figure('runs', 'cpu_seen', cell):8.3f}"
             f"  {grid.figure('runs', 'wrbo_within_median', cell):12.3f}"
             f"  {overlap_of_groups(grid, cell, options.groups):7.3f}"
-            f"  {mean_of(grid, 'cpu_seconds', cell) / unprofiled:18.2f}"
+            f"  {grid.mean('runs', 'cpu_seconds', cell) / unprofiled:18.2f}"
         )
 
 

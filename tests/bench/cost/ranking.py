@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
 def unprofiled_run(grid: Grid, name: str) -> float:
     """The seconds of the tests' JVMs alone."""
     grid.run(name, profilers="none", repeats=5)
-    return float(grid.query(name, "SELECT avg(cpu_seconds) FROM repeats")[0][0])
+    return grid.mean(name, "cpu_seconds")
 
 
 def measure(options: argparse.Namespace, folder: Path) -> None:
@@ -43,7 +43,7 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
     after = unprofiled_run(grid, "after")
 
     [(forks, engine)] = grid.query("auto", "SELECT DISTINCT forks, engine FROM provenance")
-    [(jvms,)] = grid.query("auto", "SELECT avg(cpu_seconds) FROM repeats")
+    jvms = grid.mean("auto", "cpu_seconds")
     print(f"{engine}: forks: auto chose {forks}")
     print(f"median WRBO      {grid.figure('auto', 'wrbo_within_median'):.3f}")
     print(f"cpu_seen         {grid.figure('auto', 'cpu_seen'):.3f}")
