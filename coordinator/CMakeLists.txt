@@ -10,7 +10,7 @@ hotgrid_library(hotgrid_fleet_grpc FOLDERS fleet/grpc
 hotgrid_library(hotgrid_analysis FOLDERS analysis USES hotgrid_profile hotgrid_sequential Boost::boost)
 hotgrid_embed_sql(store/*.sql)
 hotgrid_library(hotgrid_store FOLDERS store
-  USES hotgrid_analysis hotgrid_matrix ${SQLITECPP} SQLite::SQLite3)
+  USES hotgrid_analysis hotgrid_matrix ${SQLITECPP} SQLite::SQLite3 ZLIB::ZLIB)
 
 hotgrid_library(hotgrid_exchange FOLDERS exchange USES hotgrid_analysis hotgrid_model)
 

@@ -11,7 +11,7 @@ class Database;
 void CheckPages(Database& db);
 
 // Checks that the tables are those of the newest format, that every reference leads to a row, and
-// that every checksum matches.
+// that the checksum of every compressed value matches.
 void CheckContent(Database& db);
 
 }  // namespace hotgrid

@@ -3,6 +3,8 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "coordinator/store/store.sql.h"
 
 namespace hotgrid {
@@ -53,6 +55,23 @@ sqlite3_file& FileOf(SQLite::Database& connection) {
   sqlite3_file_control(connection.getHandle(), "main", SQLITE_FCNTL_FILE_POINTER,
                        static_cast<void*>(&file));
   return *file;
+}
+
+// SQLite names each table to an authorizer as it prepares a statement, also those behind a view.
+std::set<std::string> TablesReadBy(SQLite::Database& connection, const char* sql) {
+  std::set<std::string> tables;
+  const auto note = [](void* found, int action, const char* table, const char* /*column*/,
+                       const char* /*database*/, const char* /*view*/) {
+    if (action == SQLITE_READ) static_cast<std::set<std::string>*>(found)->insert(table);
+    return SQLITE_OK;
+  };
+  sqlite3_set_authorizer(connection.getHandle(), note, &tables);
+  sqlite3_stmt* statement = nullptr;
+  // The caller meets any error when it prepares the statement itself.
+  sqlite3_prepare_v2(connection.getHandle(), sql, -1, &statement, nullptr);
+  sqlite3_finalize(statement);
+  sqlite3_set_authorizer(connection.getHandle(), nullptr, nullptr);
+  return tables;
 }
 
 }  // namespace
@@ -113,6 +132,30 @@ void Database::Fail(const SQLite::Exception& error) {
   if (error.getErrorCode() == SQLITE_CORRUPT) throw DamageError(error.what());
   throw DatabaseError(path_, error.getErrorCode(),
                       DescribeFailure(error, sqlite3_system_errno(connection_.getHandle())));
+}
+
+void Database::WatchReads(std::function<void(const std::string&)> watcher) {
+  statements_.clear();
+  read_watcher_ = std::move(watcher);
+}
+
+void Database::AnnounceReads(const char* sql) {
+  if (!read_watcher_ || std::exchange(is_announcing_, true)) return;
+  try {
+    for (const std::string& table : TablesReadBy(connection_, sql)) read_watcher_(table);
+  } catch (...) {
+    is_announcing_ = false;
+    throw;
+  }
+  is_announcing_ = false;
+}
+
+SQLite::Statement& Database::StatementFor(const char* sql) {
+  if (const auto known = statements_.find(std::string_view(sql)); known != statements_.end()) {
+    return known->second;
+  }
+  AnnounceReads(sql);
+  return statements_.try_emplace(sql, connection_, sql).first->second;
 }
 
 int64_t Database::Intern(const std::string& text) {

@@ -4,6 +4,8 @@
 #include <SQLiteCpp/Statement.h>
 
 #include <array>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -85,6 +87,12 @@ class Database {
       throw DamageError(fmt::format("{} cannot be read: {}", what, error.what()));
     }
   }
+
+  // From now on, calls `watcher` with each table that a statement reads, before that statement
+  // first runs. The watcher may run statements, and is not called for those.
+  void WatchReads(std::function<void(const std::string&)> watcher);
+  // Calls the watcher for a statement that is prepared outside this class.
+  void AnnounceReads(const char* sql);
 
   // Runs any number of statements, without arguments.
   void RunScript(const char* sql) {
@@ -173,10 +181,12 @@ class Database {
     std::apply([&](auto&... columns) { (Read(statement.getColumn(index++), columns), ...); }, row);
   }
 
+  SQLite::Statement& StatementFor(const char* sql);
+
   template <typename... Args>
   SQLite::Statement& Prepare(const char* sql, const Args&... args) {
     return Translating([&]() -> SQLite::Statement& {
-      SQLite::Statement& statement = statements_.try_emplace(sql, connection_, sql).first->second;
+      SQLite::Statement& statement = StatementFor(sql);
       statement.tryReset();
       [[maybe_unused]] int index = 0;
       (Bind(statement, ++index, args), ...);
@@ -214,7 +224,9 @@ class Database {
 
   fs::path path_;
   SQLite::Database connection_;
-  std::unordered_map<const char*, SQLite::Statement> statements_;
+  std::map<std::string, SQLite::Statement, std::less<>> statements_;
+  std::function<void(const std::string&)> read_watcher_;
+  bool is_announcing_ = false;
   std::unordered_map<std::string, int64_t> names_;
   std::unordered_map<int64_t, std::string> texts_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "coordinator/store/checksums.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/format.sql.h"
 #include "coordinator/store/migrations.sql.h"
@@ -43,7 +44,16 @@ void MigrateFormat(Database& db, std::span<const char* const> scripts, size_t ve
   }
   for (const char* script : scripts) db.RunScript(script);
   db.RunScript(sql::kViews);
+  RecomputeChecksums(db);
   SetFormatVersion(db, version);
+}
+
+std::set<std::string> OwnTables(Database& db) {
+  static const std::vector<std::string> of_new_store = QueryNewStore(sql::kNamesOfTables);
+  std::set<std::string> tables;
+  std::ranges::set_intersection(of_new_store, db.Values<std::string>(sql::kNamesOfTables),
+                                std::inserter(tables, tables.end()));
+  return tables;
 }
 
 std::vector<std::string> MissingColumns(Database& db) {

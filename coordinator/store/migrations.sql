@@ -84,7 +84,6 @@ DROP TABLE old_cell;
 
 ALTER TABLE job ADD COLUMN counting_id INTEGER REFERENCES counting;
 
-
 CREATE TABLE trial (rule BLOB NOT NULL);
 
 CREATE TABLE candidate (
@@ -127,3 +126,5 @@ CREATE TABLE excused_test (
   test   TEXT NOT NULL,
   PRIMARY KEY (lot_id, test)
 ) WITHOUT ROWID;
+
+CREATE TABLE checksum (table_name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;

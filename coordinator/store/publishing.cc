@@ -9,6 +9,7 @@
 #include "common/digest.h"
 #include "common/profile/codec.h"
 #include "common/text.h"
+#include "coordinator/store/checksums.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/message_texts.h"
 #include "coordinator/store/publishing.sql.h"
@@ -155,6 +156,7 @@ using RawStatement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
 // SQLiteCpp cannot bind a value of any type.
 RawStatement PrepareRaw(Database& db, const std::string& sql) {
+  db.AnnounceReads(sql.c_str());
   sqlite3_stmt* statement = nullptr;
   db.Check(sqlite3_prepare_v2(db.connection().getHandle(), sql.c_str(), -1, &statement, nullptr));
   return {statement, sqlite3_finalize};
@@ -192,6 +194,7 @@ fs::path WriteDraft(const Store& store, const Filters& filters, const fs::path& 
       CopyRows(store.db(), fmt::format(sql::kAllRowsOf, table), copy, table);
     }
     UpdateJudgements(copy);
+    RecomputeChecksums(copy);
     copy.RunScript(sql::kCommit);
   } catch (const DatabaseError& error) {
     throw Error("cannot copy the store {} to {}: {}; TMPDIR names another place",

@@ -352,3 +352,6 @@ CREATE TABLE excused_test (
   test   TEXT NOT NULL,
   PRIMARY KEY (lot_id, test)
 ) WITHOUT ROWID;
+
+-- One row for each other table. See checksums.h.
+CREATE TABLE checksum (table_name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;

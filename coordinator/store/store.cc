@@ -11,6 +11,7 @@
 #include "common/digest.h"
 #include "common/error.h"
 #include "common/private_files.h"
+#include "coordinator/store/checksums.h"
 #include "coordinator/store/damage.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/file_modes.h"
@@ -28,6 +29,8 @@ constexpr int64_t kApplicationId = 1752134759;
 
 // Checking a larger store would make `status` slow.
 constexpr uintmax_t kMaxBytesThatReadersCheck = 64 << 20;
+
+constexpr size_t kFirstFormatWithChecksums = 2;
 
 constexpr Duration kShortBusyTimeout(1000);
 
@@ -162,6 +165,13 @@ size_t Store::ReadVersion(size_t newest, DamageCheck check) {
     CheckPages(*db_);
     if (std::cmp_equal(version, newest)) CheckContent(*db_);
   }
+  if (std::cmp_less(version, kFirstFormatWithChecksums)) return version;
+  // A migration computes the checksums anew, which would hide any damage.
+  if (check == DamageCheck::kFull || std::cmp_less(version, newest)) {
+    VerifyChecksums(*db_);
+  } else if (check == DamageCheck::kWhenRead) {
+    VerifyTablesWhenRead(*db_);
+  }
   return version;
 }
 
@@ -213,8 +223,8 @@ Store Store::OpenToRead(const fs::path& path, Migrations migrations) {
   Store store(path);
   std::error_code no_file;
   const bool is_small = fs::file_size(path, no_file) <= kMaxBytesThatReadersCheck;
-  const size_t version =
-      store.Connect(Access::kRead, migrations, is_small ? DamageCheck::kFull : DamageCheck::kNone);
+  const size_t version = store.Connect(Access::kRead, migrations,
+                                       is_small ? DamageCheck::kFull : DamageCheck::kWhenRead);
   if (version == 0) throw InputError("the store {} is empty", path.native());
   if (version <= migrations.size()) store.UseMigratedCopy(migrations, version);
   store.db_->RunScript(sql::kReadOnly);
@@ -261,6 +271,7 @@ Store Store::OpenToWrite(const fs::path& path, Migrations migrations) {
     store.Commit([&] {
       CreateFormat(*store.db_, newest);
       store.db_->Execute(sql::kAddExperiment, RandomId());
+      RecomputeChecksums(*store.db_);
     });
   } else if (version < newest) {
     const fs::path backup = store.BackUp(version);
@@ -270,6 +281,7 @@ Store Store::OpenToWrite(const fs::path& path, Migrations migrations) {
   }
   store.inode_ = InodeOf(store.path_).value_or(0);
   store.StartWriting();
+  MaintainChecksums(*store.db_);
   store.ClaimId();
   return store;
 }

@@ -80,7 +80,7 @@ class Store {
  private:
   explicit Store(const fs::path& path);
 
-  enum class DamageCheck { kNone, kFull };
+  enum class DamageCheck { kNone, kWhenRead, kFull };
 
   enum class Access { kRead, kWrite };
 

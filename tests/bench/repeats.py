@@ -35,9 +35,10 @@ def import_lists(hotgrid: Path, repeats: int, store: Path) -> None:
     run([hotgrid, "import", runs, "--store", store])
 
 
-def copy_measured(repeats: int, store: Path) -> None:
+def copy_measured(hotgrid: Path, repeats: int, store: Path) -> None:
     """Fills each cell of a fixture with copies of its own repeats."""
-    shutil.copyfile(CHECKOUT / "tests/fixtures/stores/format-2.db", store)
+    # This format has no checksums, so SQL can add to it.
+    shutil.copyfile(CHECKOUT / "tests/fixtures/stores/format-1.db", store)
     with closing(sqlite3.connect(store)) as db, db:
         query = """SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
                    WHERE t.type = 'table' AND c.name = 'repeat_id' AND c.cid = 0"""
@@ -51,6 +52,10 @@ def copy_measured(repeats: int, store: Path) -> None:
                     rows = db.execute(f"SELECT * FROM {table} WHERE repeat_id = ?", (old,))
                     for _, *values in rows.fetchall():
                         insert(db, table, [new, *values])
+    # Any command that writes migrates the store, and this one has nothing else to do.
+    matrix = store.with_name("matrix.yaml")
+    matrix.write_text("projects: {p: {source: .}}")
+    run([hotgrid, "cancel", matrix, "--store", store])
 
 
 def insert(db: sqlite3.Connection, table: str, row: list[object]) -> int | None:
@@ -90,7 +95,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             store = Path(folder, "bench.db")
             if args.measured:
-                copy_measured(repeats, store)
+                copy_measured(args.hotgrid, repeats, store)
             else:
                 import_lists(args.hotgrid, repeats, store)
             times = measure(args.hotgrid, store, args.rounds)

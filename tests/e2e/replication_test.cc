@@ -149,10 +149,11 @@ retries: 0
         "FROM cell",
         "UPDATE cell SET tests = x'120c120a' || 'a: S3CR3T!' WHERE standing != 'current'",
         "CREATE TABLE notes AS SELECT 'S3CR3T-table'"}) {
-    Query(sql);
+    testing::Alter(StorePath(), sql);
   }
 
   const Captured pack = Shell("hotgrid pack --output p --keep-env SIZE");
+  EXPECT_THAT(pack.output, ::testing::AllOf(HasSubstr("  command: "), Not(HasSubstr("S3CR3T"))));
   EXPECT_THAT(pack.errors,
               AllOf(HasSubstr("planted had KEY in its `env`"),
                     HasSubstr("`planted.command` has [withheld]"),

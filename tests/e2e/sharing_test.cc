@@ -164,12 +164,16 @@ retries: 0
     return fmt::format("x'{:02x}'",
                        fmt::join(std::vector<uint8_t>(bytes.begin(), bytes.end()), ""));
   };
-  Query(fmt::format("INSERT INTO run VALUES (0, '', '', CAST({} AS TEXT))", hex(matrix)));
-  Query(fmt::format(
-      "INSERT INTO cell (name, standing, recipe) VALUES ('a/async/8/cpu', 'superseded', {})",
-      hex(recipe.SerializeAsString())));
-  Query("UPDATE setup SET message = CAST(message || x'ba3e0c' || 'S3CR3T-setup' AS BLOB)");
-  Query("INSERT INTO name (text) VALUES ('S3CR3T-name-of-nothing')");
+  testing::Alter(StorePath(),
+                 fmt::format("INSERT INTO run VALUES (0, '', '', CAST({} AS TEXT))", hex(matrix)));
+  testing::Alter(
+      StorePath(),
+      fmt::format(
+          "INSERT INTO cell (name, standing, recipe) VALUES ('a/async/8/cpu', 'superseded', {})",
+          hex(recipe.SerializeAsString())));
+  testing::Alter(StorePath(),
+                 "UPDATE setup SET message = CAST(message || x'ba3e0c' || 'S3CR3T-setup' AS BLOB)");
+  testing::Alter(StorePath(), "INSERT INTO name (text) VALUES ('S3CR3T-name-of-nothing')");
   EXPECT_GT(SecretsIn(AllTextIn("results")).size(), MatrixKeys().at(Section::kMatrix).size());
 
   // Without node on PATH, the figures are not drawn. Their data is all in the other files.

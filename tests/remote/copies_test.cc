@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "tests/remote/remote_lab.h"
+#include "tests/support/query.h"
 
 namespace hotgrid {
 namespace {
@@ -47,7 +48,7 @@ TEST_F(StoreCopies, NeitherACopyNorABackupCostsTheOriginalARepeat) {
 
 TEST_F(StoreCopies, AStoreFromAnotherMachineCollectsItsRepeatsOnlyByEviction) {
   ASSERT_NO_FATAL_FAILURE(LeaveRepeatsWithTheWorker());
-  Query("UPDATE experiment SET host = 'laptop.example', inode = 0");
+  testing::Alter(StorePath(), "UPDATE experiment SET host = 'laptop.example', inode = 0");
   EXPECT_THAT(Shell("hotgrid run grid.yaml", 1).errors, HasSubstr("--evict"));
   EXPECT_THAT(Shell("hotgrid cancel grid.yaml --evict b", 2).errors, HasSubstr("no worker \"b\""));
   Shell("hotgrid cancel grid.yaml --evict a");

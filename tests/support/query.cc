@@ -4,6 +4,8 @@
 #include <SQLiteCpp/Statement.h>
 
 #include "common/text.h"
+#include "coordinator/store/checksums.h"
+#include "coordinator/store/database.h"
 
 namespace hotgrid::testing {
 
@@ -20,6 +22,12 @@ std::vector<std::string> Query(const fs::path& store, const std::string& sql) {
     rows.push_back(Join(columns, "|"));
   }
   return rows;
+}
+
+void Alter(const fs::path& store, const std::string& sql) {
+  Database db(store, SQLite::OPEN_READWRITE);
+  MaintainChecksums(db);
+  db.RunScript(sql.c_str());
 }
 
 }  // namespace hotgrid::testing

@@ -11,4 +11,7 @@ namespace hotgrid::testing {
 // has its columns joined by "|".
 std::vector<std::string> Query(const fs::path& store, const std::string& sql);
 
+// Changes a store's tables and updates their checksums, as if hotgrid had written the change.
+void Alter(const fs::path& store, const std::string& sql);
+
 }  // namespace hotgrid::testing

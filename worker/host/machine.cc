@@ -13,8 +13,8 @@ proto::Machine DescribeMachine(const SystemFiles& system, const std::string& nod
   uname(&names);
   proto::Machine machine;
   machine.set_hostname(ValidUtf8(names.nodename));
-  machine.set_kernel(
-      ValidUtf8(fmt::format("{} {} {}", names.sysname, names.release, names.machine)));
+  machine.set_kernel(ValidUtf8(fmt::format(
+      "{} {} {}", names.sysname, system.ReadText("proc/sys/kernel/osrelease"), names.machine)));
   machine.set_os(system.ReadField("etc/os-release", "PRETTY_NAME", '='));
   machine.set_cpu(system.ReadField("proc/cpuinfo", "model name", ':'));
   machine.set_cores(sysconf(_SC_NPROCESSORS_ONLN));

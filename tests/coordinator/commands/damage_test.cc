@@ -110,6 +110,57 @@ TEST_F(DamagedStore, MayHaveOneWrongBitInItsStacks) {
   ExpectDiagnosisByReaderAndWriter("the stacks of repeat 1 of shop/jfr/default/cpu");
 }
 
+TEST_F(DamagedStore, MayHaveOneWrongBitInANumber) {
+  Output({"import", "gin", "--store", StorePath()});
+  testing::Alter(
+      StorePath(),
+      "UPDATE hot_method SET weight = 0x4142434445464748 WHERE repeat_id = 1 AND rank = 1");
+  Output({"top", kMeasured});
+  Change([](std::string& bytes) { bytes.at(bytes.rfind("ABCDEFGH")) ^= 1; });
+  const std::string finding = "its table hot_method does not match its checksum";
+  ExpectDiagnosisByReaderAndWriter(finding);
+
+  fs::resize_file(StorePath(), 65 << 20);
+  Output({"logs", kMeasured});
+  ExpectDiagnosis({"top", kMeasured}, finding);
+  ExpectDiagnosis({"stats"}, finding);
+  ExpectDiagnosis({"report", "--output", "out.html"}, finding);
+  ExpectDiagnosis({"pack", "--output", "out.tar.zst"}, finding);
+}
+
+TEST_F(DamagedStore, MayHaveAnotherValueInAnyColumn) {
+  const std::string whole = ReadFile(testing::SourcePath("tests/fixtures/stores/format-2.db"));
+  WriteFile(StorePath(), whole);
+  size_t changed = 0;
+  for (const std::string& update : testing::Query(
+           StorePath(),
+           "SELECT format('UPDATE OR IGNORE %s SET \"%s\" = \"%s\" || 1 WHERE \"%s\" NOT NULL "
+           "RETURNING 1', t.name, c.name, c.name, c.name) "
+           "FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'")) {
+    SCOPED_TRACE(update);
+    WriteFile(StorePath(), whole);
+    if (testing::Query(StorePath(), update).empty()) continue;
+    ExpectDiagnosis({"status"}, "");
+    ++changed;
+  }
+  EXPECT_GT(changed, 100U);
+}
+
+TEST_F(DamagedStore, MayLackARowThatNoneRefersTo) {
+  Output({"import", "gin", "--store", StorePath()});
+  testing::Query(StorePath(), "DELETE FROM hot_method_test WHERE repeat_id = 1 AND rank = 1");
+  ExpectDiagnosisByReaderAndWriter("its table hot_method_test does not match");
+}
+
+TEST_F(DamagedStore, IsNotOneThatAUserHasAddedToOrCopied) {
+  Output({"import", "gin", "--store", StorePath()});
+  const std::string top = Output({"top", kMeasured});
+  testing::Query(StorePath(), "CREATE TABLE mine AS SELECT * FROM hot_methods");
+  testing::Query(StorePath(), "ANALYZE");
+  testing::Query(StorePath(), "VACUUM");
+  EXPECT_EQ(Output({"top", kMeasured}), top);
+}
+
 TEST_F(DamagedStore, KeepsTheLogOfAKilledRun) {
   const fs::path log = StorePath().native() + "-wal";
   std::string logged;

@@ -48,7 +48,7 @@ class Package : public Workspace {
              const std::string& package = "p.tar.zst") const {
     Shell("rm -rf x && mkdir x && tar -xf " + ShellWords({package}) + " -C x");
     for (const std::string_view statement : Split(sql, '\n')) {
-      if (!statement.empty()) testing::Query(Path("x/store.db"), std::string(statement));
+      if (!statement.empty()) testing::Alter(Path("x/store.db"), std::string(statement));
     }
     Shell("cd x; " + edit +
           "; rm SHA256SUMS; find . -type f -exec sha256sum {} + >../sums; mv ../sums SHA256SUMS;"
@@ -173,7 +173,7 @@ TEST_F(Package, AChangedNumberIsNamedThoughTheChecksumsMatch) {
 
 TEST_F(Package, AReportOfOtherNumbersIsNamed) {
   PackSample();
-  testing::Query(StorePath(), "UPDATE score SET value = 2 * value");
+  testing::Alter(StorePath(), "UPDATE score SET value = 2 * value");
   Output({"pack", "--output", "q.tar.zst"});
   Forge("tar -xf ../q.tar.zst report.html");
   EXPECT_THAT(Differences(), ElementsAre(StartsWith("report.html: it is not the report")));
@@ -193,7 +193,7 @@ TEST_F(Package, AChangedNumberInItsStoreIsNamed) {
   EXPECT_THAT(Differences(), AllOf(Contains(HasSubstr("_1.csv: Count of a.B.m0()")),
                                    Contains(StartsWith("statistics.csv: samples_per_repeat"))));
 
-  testing::Query(StorePath(), raise);
+  testing::Alter(StorePath(), raise);
   EXPECT_THAT(Refusal({"pack", "--output", "q"}), HasSubstr("has been altered"));
 }
 
@@ -240,7 +240,7 @@ TEST_F(Package, NoSqlInItsStoreIsExecuted) {
 TEST_F(Package, IdenticalRepeatsAreNamedThoughTheStoreForgotThem) {
   WriteGinFolder("shopJFR8CPU", {{5, 3}, {6, 2}, {5, 3}});
   Output({"import", "shopJFR8CPU"});
-  testing::Query(StorePath(), "DELETE FROM warning");
+  testing::Alter(StorePath(), "DELETE FROM warning");
   const auto names_them = HasSubstr("repeats 1, 3 are identical");
   EXPECT_THAT(Hotgrid({"pack", "--output", "p.tar.zst"}).errors, names_them);
   EXPECT_THAT(Hotgrid({"verify", "p.tar.zst"}).errors, names_them);

@@ -76,7 +76,7 @@ TEST_F(Slices, OfTestsHaveNoCallsWhereThoseAreNotKnownByTest) {
         .at("calls");
   };
   EXPECT_NE(calls(), "");
-  testing::Query(Path("counted.db"), "UPDATE counted_test SET seconds = NULL");
+  testing::Alter(Path("counted.db"), "UPDATE counted_test SET seconds = NULL");
   EXPECT_EQ(calls(), "");
 }
 

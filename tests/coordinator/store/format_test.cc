@@ -125,6 +125,13 @@ TEST_F(StoreFormat, AMigrationThatFailsChangesNothingAndKeepsEarlierBackups) {
   ExpectWhole(Store::OpenToRead(backup.native() + ".2"));
 }
 
+TEST_F(StoreFormat, AMigrationDoesNotHideAChangedNumber) {
+  Query(path, "UPDATE measurement SET seconds = 2 * seconds");
+  fs::resize_file(path, 65 << 20);
+  EXPECT_THAT(ErrorOf([&] { Store::OpenToRead(path, With(kRenameCells)); }),
+              HasSubstr("measurement does not match its checksum"));
+}
+
 TEST_F(StoreFormat, WithoutABackupThereIsNoMigration) {
   WriteFile(path.native() + ".run/backup/in the way", "");
   EXPECT_ANY_THROW(Store::OpenToWrite(path, With(kRenameCells)));

@@ -119,7 +119,7 @@ TEST_F(StoreFile, ACopyOfAFolderThatTakesItsNameIsStillACopy) {
 
 TEST_F(StoreFile, AFileFromAnotherHostIsACopyThoughItsOriginalIsOutOfSight) {
   const std::string id = LeaveOpenJob();
-  testing::Query(path, "UPDATE experiment SET host = 'laptop.example'");
+  testing::Alter(path, "UPDATE experiment SET host = 'laptop.example'");
   EXPECT_EQ(Store::OpenToRead(path).id(), id) << "two login nodes share one file";
   fs::copy(path, other);
   fs::remove(path);
