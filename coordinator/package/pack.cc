@@ -44,7 +44,7 @@ void WarnAboutCells(const Store& store) {
 
 }  // namespace
 
-void Pack(const Store& store, const Extras& extras, const fs::path& file) {
+std::set<std::string> Pack(const Store& store, const Extras& extras, const fs::path& file) {
   if (std::ranges::all_of(CurrentCells(store), [](auto& cell) { return cell.repeats.empty(); }) &&
       CurrentCandidates(store).empty()) {
     throw Error("there is no repeat to pack yet; `hotgrid status` says why");
@@ -76,6 +76,7 @@ void Pack(const Store& store, const Extras& extras, const fs::path& file) {
   for (const std::string& omission : PinMatrix(copy, manifest).value_or(PinnedMatrix()).omissions) {
     spdlog::warn("{}", omission);
   }
+  return PublishedCommands(copy);
 }
 
 }  // namespace hotgrid::package

@@ -203,6 +203,21 @@ Filters FiltersFor(const Secrets& secrets) {
           .thread = [secrets](Text text) { return secrets.PublicThreadName(text); }};
 }
 
+std::set<std::string> PublishedCommands(const Store& scrubbed) {
+  std::set<std::string> commands;
+  for (const std::string& text : MatricesOf(scrubbed)) {
+    Yaml matrix = ParseStoredMatrix(text);
+    ForEachSection(matrix, [&](Section section, Yaml& map, const std::string& /*owner*/) {
+      for (const MatrixKey& key : MatrixKeys().at(section)) {
+        if (key.publication != Publication::kRedacted) continue;
+        const std::vector<std::string> words = CopiesOf(OwnTextsOf(key, Find(&map, key.name)));
+        if (!words.empty()) commands.insert(fmt::format("{}: {}", key.name, Join(words, " ")));
+      }
+    });
+  }
+  return commands;
+}
+
 Store ScrubbedCopyOf(const Store& store) {
   return OpenPublicCopy(store, FiltersFor(SecretsOf(store, {})));
 }

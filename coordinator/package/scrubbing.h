@@ -17,6 +17,10 @@ Secrets SecretsOf(const Store& store, const std::set<std::string>& kept);
 
 Filters FiltersFor(const Secrets& secrets);
 
+// The distinct commands and lists of arguments in all matrices of a scrubbed store, each as
+// "key: text".
+std::set<std::string> PublishedCommands(const Store& scrubbed);
+
 // Opens a temporary copy with just what a package of the store would hold.
 Store ScrubbedCopyOf(const Store& store);
 
