@@ -203,6 +203,22 @@ TEST_F(JudgingTests, NoWrongPatchPasses) {
               HasSubstr("try-right is "));
 }
 
+// No count of calls links the second test to the method.
+TEST_F(JudgingTests, ATestThatOnlyReadsACachedResultStillCondemnsAPatch) {
+  WriteFile(Path("judged/src/test/java/judged/CacheTest.java"), R"(package judged;
+@org.junit.FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING)
+public class CacheTest {
+  static int cached;
+  @org.junit.Test public void fills() { cached = Sums.twice(3); }
+  @org.junit.Test public void reads() { org.junit.Assert.assertEquals(0, cached); }
+})");
+  Try("other", "s/3 ? 0/3 ? 1/");
+  WriteGrid();
+  Shell("hotgrid judge grid.yaml");
+  EXPECT_THAT(Verdicts(), ElementsAre("try-other|broken"));
+  EXPECT_THAT(ReasonOf("try-other"), HasSubstr("judged.CacheTest.reads fails"));
+}
+
 TEST_F(JudgingTests, APatchGainsNothingByDoingLessOfATest) {
   Try("assumption", "s/return true/return false/");
   Try("failing", "s/2 . number/-1/");
