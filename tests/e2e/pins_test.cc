@@ -56,6 +56,48 @@ TEST_F(Pinning, AnArgLineFromTheShellStopsTheCell) {
   EXPECT_THAT(Run(matrix + "2", 1).errors, HasSubstr(": -Xmx was 64m and is now 96m; the maximum"));
 }
 
+TEST_F(Pinning, SurefiresPropertiesStopTheCellUnlessEachBuildHasNewOnes) {
+  REQUIRE_AVAILABLE(FindOnPath("mvn"), "Maven");
+  CopyIn("tests/fixtures/gated");
+  Shell(
+      "sed -i 's|surefire-plugin</artifactId>|&<configuration><systemPropertyVariables>"
+      "<size>${size}</size><built>${maven.build.timestamp}</built>"
+      "</systemPropertyVariables></configuration>|' gated/pom.xml");
+  const std::string matrix =
+      "projects: {p: {source: gated, count_calls: false, tests: {include: ['*.works']}}}\n"
+      "profilers: [none]\nrepeats: ";
+  const std::string options = EnvironmentValue("MAVEN_OPTS");
+  SetVariable("MAVEN_OPTS", options + " -Dsize=10");
+  Run(matrix + "1");
+  EXPECT_THAT(Run(matrix + "2").errors, HasSubstr("-Dbuilt has a new value in each build or run"));
+  SetVariable("MAVEN_OPTS", options + " -Dsize=20");
+  EXPECT_THAT(Run(matrix + "3", 1).errors, HasSubstr(": -Dsize has another value."));
+  EXPECT_EQ(Repeats(), "2");
+}
+
+TEST_F(Pinning, AVariableThatTheProjectNamesStopsTheCell) {
+  WriteFile(Path("planted/Size.txt"), "System.getenv(\"SIZE\")");
+  SetVariable("SIZE", "hunter1");
+  SetVariable("TZ", "UTC");
+  Run(Grid("java -version", 1));
+  SetVariable("SIZE", "hunter2");
+  SetVariable("TZ", "Asia/Tokyo");
+  EXPECT_THAT(Run(Grid("java -version", 2), 1).errors,
+              AllOf(HasSubstr(": the variable SIZE has another value; the variable TZ was \"UTC\" "
+                              "and is now \"Asia/Tokyo\"."),
+                    Not(HasSubstr("hunter"))));
+  EXPECT_EQ(Repeats(), "1");
+}
+
+TEST_F(Pinning, ACellResumesFromAnotherLoginAndNamesTheOtherVariables) {
+  Run(Grid("java -version", 1));
+  SetVariable("SSH_TTY", "/dev/pts/7");
+  SetVariable("SPRING_PROFILES_ACTIVE", "large");
+  EXPECT_THAT(Run(Grid("java -version", 2)).errors,
+              HasSubstr("set it in env: SPRING_PROFILES_ACTIVE\n"));
+  EXPECT_EQ(Repeats(), "2");
+}
+
 TEST_F(Pinning, FewerProcessorsStopTheCell) {
   REQUIRE_FOUND(Shell("nproc").output != "1\n", "a second processor", "use a larger machine");
   Run(Grid("java -version", 1));
@@ -66,7 +108,7 @@ TEST_F(Pinning, FewerProcessorsStopTheCell) {
 
 TEST_F(Pinning, AValueThatIsNewInEachRunCostsOneRunInAll) {
   const std::string script = "java -Dapp.pid=$$ -version";
-  EXPECT_THAT(Run(Grid(script, 2)).errors, HasSubstr("-Dapp.pid has a new value in each run"));
+  EXPECT_THAT(Run(Grid(script, 2)).errors, HasSubstr("-Dapp.pid has a new value in each"));
   Run(Grid(script, 3));
   EXPECT_EQ(Repeats(), "3");
   EXPECT_EQ(Runs(), 4U);

@@ -9,6 +9,7 @@
 #include "worker/host/disturbance.h"
 #include "worker/host/machine.h"
 #include "worker/host/shell.h"
+#include "worker/job/inherited_variables.h"
 #include "worker/job/jvm_settings.h"
 #include "worker/job/setup_check.h"
 #include "worker/job/work_folder.h"
@@ -61,51 +62,65 @@ class Attempt {
   }
 
   void Run() {
-    Workspace workspace{.job = job_, .shell = shell_};
     EnterPhase("jdk");
-    SelectJdks(workspace);
+    SelectJdks();
     RequireProfiler(job_.recipe().profiler());
 
     EnterPhase("clone");
-    work_.emplace(environment_.work);
-    workspace.checkout = work_->path() / "checkout";
-    workspace.scratch = work_->scratch();
-    folders_ = FoldersOf(workspace);
+    OpenWorkFolder();
     switch (KindOf(job_)) {
       case JobKind::kMeasure:
-        return ProfileRuns(*Build(workspace), /*requires_samples=*/true);
+        return ProfileRuns(/*requires_samples=*/true);
       case JobKind::kPilot:
         // A single run is often too short for any sample.
-        return ProfileRuns(*Build(workspace), /*requires_samples=*/false);
+        return ProfileRuns(/*requires_samples=*/false);
       case JobKind::kCount:
-        return CountCalls(*Build(workspace));
+        return CountCalls();
       case JobKind::kScreen:
-        return ScreenLot(LotContextOf(workspace));
+        return ScreenLot(MakeLotContext());
       case JobKind::kTime:
-        return TimeLot(LotContextOf(workspace));
+        return TimeLot(MakeLotContext());
     }
   }
 
   std::string log() const { return shell_.log(); }
 
   void RemoveFiles() {
+    workload_.reset();
     if (work_) work_->Remove();
   }
 
  private:
   WorkloadKind workload_kind() const { return WorkloadKindOf(job_.recipe().project().workload()); }
 
-  std::unique_ptr<Workload> Build(Workspace& workspace) {
-    workspace.project = CheckOut(job_, environment_.archives, workspace.checkout, shell_);
-    EnterPhase("build");
-    std::unique_ptr<Workload> workload = BuildWorkload(workspace);
-    if (HasTests(workload_kind())) CheckDependencies(*workload);
-    return workload;
+  void OpenWorkFolder() {
+    work_.emplace(environment_.work);
+    workspace_.checkout = work_->path() / "checkout";
+    workspace_.scratch = work_->scratch();
   }
 
-  LotContext LotContextOf(const Workspace& workspace) {
-    return {.workspace = workspace,
-            .archives = UnpackArchivesOfLot(workspace, environment_.archives),
+  void CheckOutSource() {
+    workspace_.project = CheckOut(job_, environment_.archives, workspace_.checkout, shell_);
+  }
+
+  void Build() {
+    CheckOutSource();
+    variables_ = FindInheritedVariables(OwnEnvironment(), job_.recipe(), workspace_.checkout);
+    EnterPhase("build");
+    workload_ = BuildWorkload(workspace_);
+    if (HasTests(workload_kind())) CheckDependencies();
+  }
+
+  void BuildAgain() {
+    RemoveFiles();
+    OpenWorkFolder();
+    CheckOutSource();
+    workload_ = BuildWorkload(workspace_);
+  }
+
+  LotContext MakeLotContext() {
+    return {.workspace = workspace_,
+            .archives = UnpackArchivesOfLot(workspace_, environment_.archives),
             .enter_phase = [this](const char* phase) { EnterPhase(phase); },
             .record =
                 [this](proto::Event event) {
@@ -141,22 +156,22 @@ class Attempt {
     reporter_.Record(std::move(event), {});
   }
 
-  void SelectJdks(Workspace& workspace) {
+  void SelectJdks() {
     const proto::Build& build = job_.recipe().project().build();
-    workspace.jdk = LocateJdk(job_.recipe().jdk(), stop_);
-    workspace.build_jdk = build.has_jdk() ? LocateJdk(build.jdk(), stop_) : workspace.jdk;
-    shell_.Note(fmt::format("{} in {}", workspace.jdk.build(), workspace.jdk.home()));
+    workspace_.jdk = LocateJdk(job_.recipe().jdk(), stop_);
+    workspace_.build_jdk = build.has_jdk() ? LocateJdk(build.jdk(), stop_) : workspace_.jdk;
+    shell_.Note(fmt::format("{} in {}", workspace_.jdk.build(), workspace_.jdk.home()));
     *setup_.mutable_machine() = DescribeMachine(environment_.system, environment_.node);
-    *setup_.mutable_jdk() = workspace.jdk;
-    setup_.set_build_jdk(workspace.build_jdk.build());
+    *setup_.mutable_jdk() = workspace_.jdk;
+    setup_.set_build_jdk(workspace_.build_jdk.build());
     // These two are not known yet. Check the rest now, so that a mismatch does not cost a build.
     setup_.set_engine(job_.pins().setup().engine());
     setup_.set_dependencies(job_.pins().setup().dependencies());
     CheckSetup();
   }
 
-  void CheckDependencies(const Workload& workload) {
-    setup_.set_dependencies(workload.Dependencies());
+  void CheckDependencies() {
+    setup_.set_dependencies(workload_->Dependencies());
     CheckSetup();
   }
 
@@ -170,24 +185,25 @@ class Attempt {
   }
 
   // The folders that a JVM's options may name, and that another attempt may have elsewhere.
-  std::vector<FolderName> FoldersOf(const Workspace& workspace) const {
+  std::vector<FolderName> VaryingFolders() const {
     return {{work_->alias(), "WORK"},
             {fs::canonical(work_->path()), "WORK"},
             {fs::absolute(work_->path()), "WORK"},
-            {workspace.jdk.home(), "JDK"},
-            {workspace.build_jdk.home(), "BUILD_JDK"},
+            {workspace_.jdk.home(), "JDK"},
+            {workspace_.build_jdk.home(), "BUILD_JDK"},
             {EnvironmentValue("TMPDIR"), "/tmp"}};
   }
 
   // The phases test and profile.
-  void ProfileRuns(Workload& workload, bool requires_samples) {
+  void ProfileRuns(bool requires_samples) {
+    Build();
     // An earlier attempt may have failed after its last result.
     if (job_.repeats().empty()) return;
-    const proto::TestList tests = PinTests(workload);
+    const proto::TestList tests = PinTests();
     EnterPhase("profile");
     for (const uint32_t number : job_.repeats()) {
       if (number != job_.repeats(0)) PassTurn();
-      ProfileRun(workload, tests, number, requires_samples);
+      ProfileRun(tests, number, requires_samples);
     }
   }
 
@@ -197,23 +213,24 @@ class Attempt {
     if (stop_.stop_requested()) throw Interrupted();
   }
 
-  void CountCalls(Workload& workload) {
+  void CountCalls() {
+    Build();
     if (job_.repeats().empty()) return;
-    const proto::TestList tests = PinTests(workload);
+    const proto::TestList tests = PinTests();
     EnterPhase("count");
     proto::Event event;
-    *event.mutable_calls() =
-        shell_.RunWithoutSuspension("the counting run", [&] { return workload.CountCalls(tests); });
+    *event.mutable_calls() = shell_.RunWithoutSuspension(
+        "the counting run", [&] { return workload_->CountCalls(tests); });
     reporter_.Record(std::move(event), {});
   }
 
   // Returns the cell's tests. Its first job finds them, in the phase test.
-  proto::TestList PinTests(Workload& workload) {
+  proto::TestList PinTests() {
     if (!HasTests(workload_kind()) || job_.pins().has_tests()) return job_.pins().tests();
     EnterPhase("test");
     proto::Event event;
     *event.mutable_tests_fixed() =
-        shell_.RunWithoutSuspension("the unprofiled run", [&] { return workload.SelectTests(); });
+        shell_.RunWithoutSuspension("the unprofiled run", [&] { return workload_->SelectTests(); });
     if (job_.pins().has_baseline_tests()) {
       KeepOnlyTestsOf(job_.pins().baseline_tests(), *event.mutable_tests_fixed());
     }
@@ -221,45 +238,47 @@ class Attempt {
     return event.tests_fixed();
   }
 
-  MeasuredRun Measure(Workload& workload, const proto::TestList& tests) {
+  MeasuredRun Measure(const proto::TestList& tests) {
     return shell_.RunWithoutSuspension("a repeat", [&] {
       MeasuredRun run;
       run.started_unix_ms = UnixMillisNow();
       run.conditions = ReadConditions(environment_.system);
       // Forget what disturbed a try that was discarded.
       disturbance_.Take();
-      run.measurement = workload.Measure(tests);
+      run.measurement = workload_->Measure(tests);
       run.disturbance = disturbance_.Take();
-      run.jvm_settings = SettingsOf(run.measurement.jvm_facts, folders_);
+      run.jvm_settings = SettingsOf(run.measurement.jvm_facts, VaryingFolders(), variables_);
       return run;
     });
   }
 
-  // An option with a new value has either been changed, or gets a new one in every run. Only
-  // another run tells which.
-  MeasuredRun MeasureAndFindVaryingOptions(Workload& workload, const proto::TestList& tests) {
-    MeasuredRun first = Measure(workload, tests);
+  // An option with a new value has either been changed, or gets a new one in every build or
+  // run. Only another of both tells which.
+  MeasuredRun MeasureAndFindVaryingOptions(const proto::TestList& tests) {
+    MeasuredRun first = Measure(tests);
     if (!pinned_ || !MayDifferByChance(pinned_->jvm_settings(), first.jvm_settings)) return first;
-    shell_.Note("an option has a new value, so the repeat runs again to see whether that lasts");
-    MeasuredRun second = Measure(workload, tests);
+    shell_.Note("an option has a new value, so the repeat is built and run again");
+    BuildAgain();
+    MeasuredRun second = Measure(tests);
     for (const std::string& option :
          MarkVarying(*pinned_->mutable_jvm_settings(), first.jvm_settings, second.jvm_settings)) {
       shell_.Warn(fmt::format(
-          "the JVM's option {} has a new value in each run, so its value is not pinned", option));
+          "the JVM's option {} has a new value in each build or run, so its value is not pinned",
+          option));
     }
     return second;
   }
 
-  void ProfileRun(Workload& workload, const proto::TestList& tests, uint32_t number,
-                  bool requires_samples) {
+  void ProfileRun(const proto::TestList& tests, uint32_t number, bool requires_samples) {
     shell_.Note(fmt::format("repeat {}", number));
-    const MeasuredRun run = MeasureAndFindVaryingOptions(workload, tests);
+    const MeasuredRun run = MeasureAndFindVaryingOptions(tests);
     const Measurement& measurement = run.measurement;
     setup_.set_engine(measurement.engine);
     *setup_.mutable_jvm_settings() = run.jvm_settings;
-    CheckDependencies(workload);
+    CheckDependencies();
     // Each repeat passes the pinned settings on, so that small differences cannot add up.
     if (pinned_ && !pinned_->jvm_settings().empty()) {
+      WarnOfChangedVariables(pinned_->jvm_settings(), run.jvm_settings);
       *setup_.mutable_jvm_settings() = pinned_->jvm_settings();
     }
     if (requires_samples) RequireSamples(measurement.profile, number);
@@ -291,6 +310,15 @@ class Attempt {
     pinned_ = setup_;
   }
 
+  void WarnOfChangedVariables(const JvmSettings& pinned, const JvmSettings& now) {
+    const std::vector<std::string> names = ChangedWatchedVariables(pinned, now);
+    if (names.empty()) return;
+    shell_.Warn(fmt::format(
+        "its repeats differ in variables that the project does not name. If a library reads one "
+        "of them, set it in env: {}",
+        Join(names, ", ")));
+  }
+
   void RequireSamples(const Profile& profile, uint32_t number) const {
     if (MayBeEmpty(job_.recipe().profiler())) return;
     if (CreditsAnyMethod(profile, FromMessage(job_.attribution()))) return;
@@ -314,7 +342,9 @@ class Attempt {
   Shell shell_;
   DisturbanceMeter disturbance_{environment_.system};
   std::optional<WorkFolder> work_;
-  std::vector<FolderName> folders_;
+  Workspace workspace_{.job = job_, .shell = shell_};
+  std::unique_ptr<Workload> workload_;
+  std::vector<InheritedVariable> variables_;
   proto::Setup setup_;
   // The setup of the cell's earlier repeats.
   std::optional<proto::Setup> pinned_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -17,6 +18,8 @@ using Setting = proto::JvmSetting;
 
 // The value of an option that has none, and all that is shown of a digest.
 constexpr char kIsSet[] = "set";
+
+constexpr std::string_view kVariablePrefix = "the variable ";
 
 struct JvmOption {
   std::string name;
@@ -62,6 +65,20 @@ struct SettingValue {
   Setting::Kind kind;
   std::string text;
 };
+
+SettingValue ValueOf(const InheritedVariable& variable) {
+  // Any of a user's secrets may be among the rest. So few digits cannot confirm a guess at one.
+  constexpr size_t kWatchedDigits = 4;
+  switch (variable.reader) {
+    case InheritedVariable::Reader::kRuntime:
+      return {Setting::KIND_PLAIN, '"' + ValidUtf8(variable.value) + '"'};
+    case InheritedVariable::Reader::kWorkload:
+      return {Setting::KIND_DIGEST, DigestOf(variable.value)};
+    case InheritedVariable::Reader::kUnknown:
+      break;
+  }
+  return {Setting::KIND_WATCHED, DigestOf(variable.value).substr(0, kWatchedDigits)};
+}
 
 std::map<std::string, SettingValue> ValuesOf(const JvmFacts& jvm,
                                              const std::vector<FolderName>& folders) {
@@ -136,9 +153,16 @@ struct SettingChange {
   bool IsOfDigestOnly() const {
     return was.kind() == Setting::KIND_DIGEST && ShownValues(was) == ShownValues(is);
   }
+  bool IsOfWatchedVariable() const {
+    return was.kind() == Setting::KIND_WATCHED || is.kind() == Setting::KIND_WATCHED;
+  }
+  // Neither a build nor a run changes the worker's own environment.
+  bool MayBeByChance() const {
+    return IsOfDigestOnly() && !was.name().starts_with(kVariablePrefix);
+  }
 };
 
-std::vector<SettingChange> ChangesOf(const JvmSettings& pinned, const JvmSettings& now) {
+std::vector<SettingChange> AllChangesOf(const JvmSettings& pinned, const JvmSettings& now) {
   std::set<std::string> names;
   for (const Setting& setting : pinned) names.insert(setting.name());
   for (const Setting& setting : now) names.insert(setting.name());
@@ -150,9 +174,16 @@ std::vector<SettingChange> ChangesOf(const JvmSettings& pinned, const JvmSetting
   return changes;
 }
 
+std::vector<SettingChange> ChangesOf(const JvmSettings& pinned, const JvmSettings& now) {
+  std::vector<SettingChange> changes = AllChangesOf(pinned, now);
+  std::erase_if(changes, std::mem_fn(&SettingChange::IsOfWatchedVariable));
+  return changes;
+}
+
 }  // namespace
 
-JvmSettings SettingsOf(const std::set<JvmFacts>& jvms, const std::vector<FolderName>& folders) {
+JvmSettings SettingsOf(const std::set<JvmFacts>& jvms, const std::vector<FolderName>& folders,
+                       const std::vector<InheritedVariable>& variables) {
   struct Seen {
     Setting::Kind kind = Setting::KIND_PLAIN;
     std::set<std::string> values;
@@ -166,6 +197,11 @@ JvmSettings SettingsOf(const std::set<JvmFacts>& jvms, const std::vector<FolderN
       seen.values.insert(value.text);
       ++seen.jvms;
     }
+  }
+  for (const InheritedVariable& variable : variables) {
+    const SettingValue value = ValueOf(variable);
+    all[ValidUtf8(std::string(kVariablePrefix) + variable.name)] = {
+        value.kind, {value.text}, jvms.size()};
   }
   JvmSettings settings;
   for (const auto& [name, seen] : all) {
@@ -189,9 +225,19 @@ std::vector<std::string> DescribeChanges(const JvmSettings& pinned, const JvmSet
   return phrases;
 }
 
+std::vector<std::string> ChangedWatchedVariables(const JvmSettings& pinned,
+                                                 const JvmSettings& now) {
+  std::vector<std::string> names;
+  for (const SettingChange& change : AllChangesOf(pinned, now)) {
+    if (change.IsOfWatchedVariable())
+      names.push_back(change.was.name().substr(kVariablePrefix.size()));
+  }
+  return names;
+}
+
 bool MayDifferByChance(const JvmSettings& pinned, const JvmSettings& now) {
   const std::vector<SettingChange> changes = ChangesOf(pinned, now);
-  return !changes.empty() && std::ranges::all_of(changes, &SettingChange::IsOfDigestOnly);
+  return !changes.empty() && std::ranges::all_of(changes, &SettingChange::MayBeByChance);
 }
 
 std::vector<std::string> MarkVarying(JvmSettings& pinned, const JvmSettings& first,

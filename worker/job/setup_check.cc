@@ -44,9 +44,10 @@ void RequireSameSetup(const std::string& restart, const proto::Setup& pinned,
   const std::vector<std::string> changes =
       DescribeChanges(pinned.jvm_settings(), now.jvm_settings());
   if (!changes.empty()) {
-    refuse("the JVM has other resources or options than in the cell's earlier repeats: " +
-               Join(changes, "; "),
-           "Restore them, and give a fixed value to an option that holds a time");
+    refuse(
+        "the JVM has other resources, options or variables than in the cell's earlier repeats: " +
+            Join(changes, "; "),
+        "Restore them, and give a fixed value to an option that holds a time");
   }
 }
 
