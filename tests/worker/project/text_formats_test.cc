@@ -38,6 +38,16 @@ TEST(Patterns, OnlyAStarAndAQuestionMarkAreSpecialInAGlob) {
   EXPECT_FALSE(MatchesGlob(std::string_view("a\0b", 3), "a"));
 }
 
+TEST(Patterns, SurefireChoosesAmongClassFiles) {
+  EXPECT_TRUE(SurefireMatchesFile("**/Test*.java", "a/b/TestSums.class"));
+  EXPECT_TRUE(SurefireMatchesFile("**/Test*.java", "TestSums.class"));
+  EXPECT_FALSE(SurefireMatchesFile("**/Test*.java", "a/SlowTestIT.class"));
+  EXPECT_FALSE(SurefireMatchesFile("a/*Test.java", "a/b/SumsTest.class"));
+  EXPECT_TRUE(SurefireMatchesFile("a/slow/", "a/slow/b/SumsTest.class"));
+  EXPECT_TRUE(SurefireMatchesFile("**/*$*", "a/SumsTest$1.class"));
+  EXPECT_TRUE(SurefireMatchesFile("%regex[.*/S[a-z]+Test.class]", "a/SumsTest.class"));
+}
+
 TEST(Patterns, SurefireChoosesAmongMethods) {
   constexpr char kPatterns[] = "**/One*.java#add*+remove[1], b.TwoTest, !%regex[.*#.*Slow]";
   EXPECT_TRUE(SurefireSelects(kPatterns, TestNamed("a.OneTest", "adds")));

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <regex>
+#include <span>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -31,6 +32,18 @@ bool MatchesClass(std::string_view pattern, std::string_view class_name) {
     glob.replace(at, 3, "*");
   }
   return pattern.empty() || MatchesGlob("*/" + glob, "/" + AsPath(class_name));
+}
+
+// Compares a path with a pattern, part by part. The part "**" matches any number of parts.
+bool MatchesParts(std::span<const std::string_view> globs,
+                  std::span<const std::string_view> parts) {
+  if (globs.empty()) return parts.empty();
+  if (globs[0] == "**") {
+    return MatchesParts(globs.subspan(1), parts) ||
+           (!parts.empty() && MatchesParts(globs, parts.subspan(1)));
+  }
+  return !parts.empty() && MatchesGlob(globs[0], parts[0]) &&
+         MatchesParts(globs.subspan(1), parts.subspan(1));
 }
 
 bool MatchesRegex(std::string_view pattern, const std::string& text) {
@@ -88,6 +101,15 @@ bool SurefireSelects(std::string_view patterns, const TestId& test) {
     }
   }
   return included || !some_methods_are_included;
+}
+
+bool SurefireMatchesFile(std::string_view pattern, const std::string& path) {
+  const SurefirePattern parsed(pattern);
+  if (parsed.is_regex) return MatchesRegex(parsed.classes, path);
+  std::string glob(pattern);
+  if (glob.ends_with(".java")) glob.replace(glob.rfind('.'), std::string::npos, ".class");
+  if (glob.ends_with('/')) glob += "**";
+  return MatchesParts(Split(glob, '/'), Split(path, '/'));
 }
 
 bool GradleMatches(std::string_view pattern, const TestId& test) {

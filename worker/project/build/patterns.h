@@ -14,6 +14,10 @@ namespace hotgrid {
 // methods. Throws InputError for a %regex[] that cannot be parsed.
 bool SurefireSelects(std::string_view patterns, const TestId& test);
 
+// Whether one of Surefire's `includes` or `excludes`, such as "**/Test*.java", matches a class
+// file's path below the folder of the test classes.
+bool SurefireMatchesFile(std::string_view pattern, const std::string& path);
+
 // Whether one of Gradle's test filters, such as "pkg.SomeTest.some*" or "SomeTest", matches the
 // test.
 bool GradleMatches(std::string_view pattern, const TestId& test);

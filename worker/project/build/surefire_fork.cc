@@ -59,6 +59,25 @@ std::vector<std::string> SuiteFiles(const Properties& provider) {
   return files;
 }
 
+// Surefire 2.12 and older leave it to the tests' JVM to find the classes.
+std::vector<std::string> ScanTestClasses(const Properties& provider) {
+  const fs::path folder = ValueOf(provider, "testClassesDirectory");
+  if (!fs::is_directory(folder)) return {};
+  const std::vector<std::string> includes = Numbered(provider, "includes");
+  const std::vector<std::string> excludes = Numbered(provider, "excludes");
+  const std::vector<std::string> requested = Numbered(provider, "specificTest");
+  std::vector<std::string> classes;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+    if (file.extension() != ".class") continue;
+    const std::string path = file.lexically_relative(folder);
+    const auto matches = [&](const auto& pattern) { return SurefireMatchesFile(pattern, path); };
+    if (std::ranges::none_of(includes, matches) || std::ranges::any_of(excludes, matches)) continue;
+    if (!requested.empty() && std::ranges::none_of(requested, matches)) continue;
+    std::ranges::replace(classes.emplace_back(fs::path(path).replace_extension()), '/', '.');
+  }
+  return classes;
+}
+
 std::vector<std::string> ReadNulTerminated(const fs::path& file) {
   const std::string text = ReadFile(file);
   const std::vector<std::string_view> pieces = Split(text, '\0');
@@ -116,6 +135,8 @@ void ReadProviderSettings(const Properties& provider, Suite& suite) {
   }
   suite.framework = framework->second;
   suite.candidates = Numbered(provider, "tc.");
+  if (suite.candidates.empty() && SuiteFiles(provider).empty())
+    suite.candidates = ScanTestClasses(provider);
   for (const auto& [key, kind] : kListSettings) {
     const std::string list = ValueOf(provider, key);
     for (const std::string_view item : Split(list, ',')) {
