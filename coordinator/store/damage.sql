@@ -6,8 +6,9 @@ SELECT page_count * page_size FROM pragma_page_count, pragma_page_size;
 PRAGMA integrity_check(1);
 
 -- name: FirstDanglingReference
+-- Of the table ?1.
 SELECT format('a row of %s refers to a %s that is not there', "table", parent)
-FROM pragma_foreign_key_check LIMIT 1;
+FROM pragma_foreign_key_check(?1) LIMIT 1;
 
 -- name: CompressedValues
 SELECT format('the stacks of repeat %d of %s', r.number, c.name), s.profile

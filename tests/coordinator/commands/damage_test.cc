@@ -156,6 +156,8 @@ TEST_F(DamagedStore, IsNotOneThatAUserHasAddedToOrCopied) {
   Output({"import", "gin", "--store", StorePath()});
   const std::string top = Output({"top", kMeasured});
   testing::Query(StorePath(), "CREATE TABLE mine AS SELECT * FROM hot_methods");
+  testing::Query(StorePath(), "CREATE TABLE notes (cell REFERENCES cell)");
+  testing::Query(StorePath(), "INSERT INTO notes VALUES (99)");
   testing::Query(StorePath(), "ANALYZE");
   testing::Query(StorePath(), "VACUUM");
   EXPECT_EQ(Output({"top", kMeasured}), top);

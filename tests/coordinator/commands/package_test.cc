@@ -92,8 +92,8 @@ TEST_F(Package, ItsStoreHasAllRowsButThoseOfTheTablesThatAreLeftOut) {
     EXPECT_EQ(std::erase(tables, left_out), 1U);
   }
   EXPECT_EQ(Join(tables, " "),
-            "attempt candidate cell collection counted_method counted_test counting dropped "
-            "excused_test experiment "
+            "attempt candidate cell checksum collection counted_method counted_test counting "
+            "dropped excused_test experiment "
             "failed_test hot_method hot_method_test job left_out_test measurement name origin "
             "pilot_run pinned_ref repeat repeat_noise run score setup stacks thread_time timing "
             "trial warning");
