@@ -125,7 +125,8 @@ Maybe<Precision> PrecisionOf(const Cell& cell, const std::vector<MethodShare>& s
   constexpr double kBelowNormalQuantile = 1.9599639;
   double needed =
       std::max(repeats, std::floor(std::pow(kBelowNormalQuantile * deviation / target_margin, 2)));
-  while (UnitMargin(needed) * deviation > target_margin) ++needed;
+  // In a very large number, a step of one would be lost in rounding.
+  while (UnitMargin(needed) * deviation > target_margin) needed += std::ceil(needed * 1e-9);
   return Precision{UnitMargin(repeats) * deviation, needed - repeats};
 }
 
