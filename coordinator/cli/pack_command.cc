@@ -21,24 +21,17 @@ int PackCommand(const PackOptions& options) {
                      options.output);
   }
   const Store store = Store::OpenToRead(ExistingStorePath(options.store));
-  const std::set<std::string> commands =
-      package::Pack(store,
-                    {.sources = options.sources,
-                     .matrix = options.matrix,
-                     .recordings = options.recordings,
-                     .kept_variables = {options.keep_env.begin(), options.keep_env.end()},
-                     .kept_files = options.keep_file},
-                    file);
+  package::Pack(store,
+                {.sources = options.sources,
+                 .matrix = options.matrix,
+                 .recordings = options.recordings,
+                 .kept_variables = {options.keep_env.begin(), options.keep_env.end()},
+                 .kept_files = options.keep_file},
+                file);
 
   Table table{{{"file"}, {"bytes", WeightsIn("bytes")}, {"sha256"}}};
   table.rows.push_back({options.output, fs::file_size(file), DigestOfFile(file)});
   table.lead = {"The package is written. `hotgrid verify` checks it, on any machine."};
-  if (!commands.empty()) {
-    table.notes = {
-        "The package has these commands and arguments. If a word is a secret, pass it "
-        "through `env`, run the matrix, and pack again."};
-    for (const std::string& command : commands) table.notes.push_back("  " + command);
-  }
   Print(table, options.format, std::cout);
   return kExitDone;
 }

@@ -42,9 +42,19 @@ void WarnAboutCells(const Store& store) {
   }
 }
 
+// Only the author can tell a secret from any other word.
+void ShowCommands(const Store& store) {
+  const std::set<std::string> commands = PublishedCommands(store);
+  if (commands.empty()) return;
+  spdlog::info(
+      "the package has these commands. If a word is a secret, move it to `env`, run the matrix, "
+      "and pack again:");
+  for (const std::string& command : commands) spdlog::info("  {}", Printable(command));
+}
+
 }  // namespace
 
-std::set<std::string> Pack(const Store& store, const Extras& extras, const fs::path& file) {
+void Pack(const Store& store, const Extras& extras, const fs::path& file) {
   if (std::ranges::all_of(CurrentCells(store), [](auto& cell) { return cell.repeats.empty(); }) &&
       CurrentCandidates(store).empty()) {
     throw Error("there is no repeat to pack yet; `hotgrid status` says why");
@@ -76,7 +86,7 @@ std::set<std::string> Pack(const Store& store, const Extras& extras, const fs::p
   for (const std::string& omission : PinMatrix(copy, manifest).value_or(PinnedMatrix()).omissions) {
     spdlog::warn("{}", omission);
   }
-  return PublishedCommands(copy);
+  ShowCommands(copy);
 }
 
 }  // namespace hotgrid::package

@@ -23,7 +23,7 @@ struct Extras {
 
 // Packs the results that this connection to the store sees, and logs a warning for anything that is
 // left out. The file is written atomically. Throws Error if the store has no repeat, and
-// InputError if a source or a recording holds a secret. Returns the package's PublishedCommands.
-std::set<std::string> Pack(const Store& store, const Extras& extras, const fs::path& file);
+// InputError if a source or a recording holds a secret.
+void Pack(const Store& store, const Extras& extras, const fs::path& file);
 
 }  // namespace hotgrid::package

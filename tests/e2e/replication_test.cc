@@ -153,7 +153,7 @@ retries: 0
   }
 
   const Captured pack = Shell("hotgrid pack --output p --keep-env SIZE");
-  EXPECT_THAT(pack.output, ::testing::AllOf(HasSubstr("  command: "), Not(HasSubstr("S3CR3T"))));
+  EXPECT_THAT(pack.errors, HasSubstr("  build: echo $AMBIENT $KEY [withheld] && false && mkdir"));
   EXPECT_THAT(pack.errors,
               AllOf(HasSubstr("planted had KEY in its `env`"),
                     HasSubstr("`planted.command` has [withheld]"),
