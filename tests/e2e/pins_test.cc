@@ -62,7 +62,8 @@ TEST_F(Pinning, SurefiresPropertiesStopTheCellUnlessEachBuildHasNewOnes) {
   Shell(
       "sed -i 's|surefire-plugin</artifactId>|&<configuration><systemPropertyVariables>"
       "<size>${size}</size><built>${maven.build.timestamp}</built>"
-      "</systemPropertyVariables></configuration>|' gated/pom.xml");
+      "</systemPropertyVariables><environmentVariables><SIZE>${size}</SIZE></environmentVariables>"
+      "</configuration>|' gated/pom.xml");
   const std::string matrix =
       "projects: {p: {source: gated, count_calls: false, tests: {include: ['*.works']}}}\n"
       "profilers: [none]\nrepeats: ";
@@ -71,12 +72,27 @@ TEST_F(Pinning, SurefiresPropertiesStopTheCellUnlessEachBuildHasNewOnes) {
   Run(matrix + "1");
   EXPECT_THAT(Run(matrix + "2").errors, HasSubstr("-Dbuilt has a new value in each build or run"));
   SetVariable("MAVEN_OPTS", options + " -Dsize=20");
-  EXPECT_THAT(Run(matrix + "3", 1).errors, HasSubstr(": -Dsize has another value."));
+  EXPECT_THAT(
+      Run(matrix + "3", 1).errors,
+      HasSubstr(": -Dsize has another value; the build's variable SIZE has another value."));
+  EXPECT_EQ(Repeats(), "2");
+}
+
+TEST_F(Pinning, ACellOfAnOldSurefireResumesInAMovedFolder) {
+  REQUIRE_AVAILABLE(FindOnPath("mvn"), "Maven");
+  CopyIn("tests/fixtures/gated");
+  Shell("sed -i s/3.2.5/2.12/ gated/pom.xml");
+  const std::string matrix =
+      "projects: {p: {source: gated, count_calls: false, tests: {include: ['*.works']}}}\n"
+      "profilers: [none]\nrepeats: ";
+  WriteMatrix(matrix + "1");
+  Shell("hotgrid run grid.yaml --store first/grid.db && mv first results");
+  EXPECT_THAT(Run(matrix + "2").errors, Not(HasSubstr("variable")));
   EXPECT_EQ(Repeats(), "2");
 }
 
 TEST_F(Pinning, AVariableThatTheProjectNamesStopsTheCell) {
-  WriteFile(Path("planted/Size.txt"), "System.getenv(\"SIZE\")");
+  WriteFile(Path("planted/Size.java"), "System.getenv(\"SIZE\")");
   SetVariable("SIZE", "hunter1");
   SetVariable("TZ", "UTC");
   Run(Grid("java -version", 1));
@@ -95,6 +111,8 @@ TEST_F(Pinning, ACellResumesFromAnotherLoginAndNamesTheOtherVariables) {
   SetVariable("SPRING_PROFILES_ACTIVE", "large");
   EXPECT_THAT(Run(Grid("java -version", 2)).errors,
               HasSubstr("set it in env: SPRING_PROFILES_ACTIVE\n"));
+  EXPECT_THAT(Shell("hotgrid pack --output p && hotgrid unpack p u && cat u/README.md").output,
+              HasSubstr("its repeats differ in variables"));
   EXPECT_EQ(Repeats(), "2");
 }
 

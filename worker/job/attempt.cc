@@ -253,7 +253,7 @@ class Attempt {
   }
 
   // An option with a new value has either been changed, or gets a new one in every build or
-  // run. Only another of both tells which.
+  // run. Another build and run tell which.
   MeasuredRun MeasureAndFindVaryingOptions(const proto::TestList& tests) {
     MeasuredRun first = Measure(tests);
     if (!pinned_ || !MayDifferByChance(pinned_->jvm_settings(), first.jvm_settings)) return first;

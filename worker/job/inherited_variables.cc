@@ -1,6 +1,5 @@
 #include "worker/job/inherited_variables.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,50 +8,62 @@
 #include <set>
 #include <span>
 
+#include "common/text.h"
+
 namespace hotgrid {
 namespace {
 
-using Reader = InheritedVariable::Reader;
-using Names = std::set<std::string, std::less<>>;
+using Environment = std::map<std::string, std::string>;
+using Names = std::set<std::string>;
+using Treatment = InheritedVariable::Treatment;
 
 // clang-format off
-constexpr std::array kOfTheSession = {
-    // The login and the shell.
-    "_", "HOME", "HOSTNAME", "JAVA_HOME", "LOGNAME", "MAIL", "MOTD_SHOWN", "OLDPWD", "PATH", "PS1",
-    "PWD", "SHELL", "SHLVL", "SSH_*", "SUDO_*", "TMPDIR", "USER", "*_proxy", "*_PROXY",
-    // The terminal and the desktop.
-    "COLORTERM", "COLUMNS", "DBUS_*", "DISPLAY", "GNOME_*", "LC_TERMINAL*", "LESS*", "LINES",
-    "LS_COLORS", "NO_COLOR", "STY", "TERM", "TERM_*", "TERMCAP", "TMUX*", "VSCODE_*", "VTE_*",
-    "WAYLAND_DISPLAY", "WINDOW", "WINDOWID", "XAUTHORITY", "XDG_*",
-    // hotgrid, systemd and Slurm.
-    "HOTGRID_*", "INVOCATION_ID", "JOURNAL_STREAM", "NOTIFY_SOCKET", "SYSTEMD_*", "SBATCH_*",
-    "SLURM*", "SRUN_*"};
-constexpr std::array kReadByTheRuntime = {
-    "GLIBC_TUNABLES", "LANG", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_NUMERIC",
-    "LC_TIME", "MALLOC_*", "TZ"};
-// clang-format on
-constexpr std::array kChoosingCode = {"CLASSPATH", "LD_LIBRARY_PATH", "LD_PRELOAD"};
-
+// These differ between logins or allocations, and many projects name them.
+constexpr std::array kAlwaysIgnored = {
+    "_", "COLUMNS", "DISPLAY", "HOME", "HOSTNAME", "HOTGRID_*", "JAVA_HOME", "LANG", "LC_*", "LINES",
+    "LOGNAME", "NO_COLOR", "OLDPWD", "PATH", "PWD", "SHELL", "SHLVL", "SLURM*ID", "SLURM_SUBMIT_*",
+    "SSH_*", "TERM", "TMPDIR", "USER", "XDG_*", "*_PROXY", "*_proxy"};
+// Terminals, desktops, systemd and Slurm set these, and no library's speed depends on them.
+constexpr std::array kIgnoredUnlessNamed = {
+    "COLORTERM", "CONDA_*", "DBUS_*", "ENVIRONMENT", "GNOME_*", "GPG_*", "INVOCATION_ID", "ITERM_*",
+    "JOURNAL_STREAM", "KITTY_*", "KONSOLE_*", "KRB5CCNAME", "LESS*", "LS_COLORS", "MAIL",
+    "MOTD_SHOWN", "NOTIFY_SOCKET", "PS1", "SBATCH_*", "SESSION_MANAGER", "SLURM*", "SRUN_*", "STY",
+    "SUDO_*", "SYSTEMD_*", "TERM*", "TMUX*", "VSCODE_*", "VTE_*", "WAYLAND_DISPLAY", "WINDOW*",
+    "WSL*", "WT_*", "XAUTHORITY"};
 // No workload runs these. What a build tool's variables change shows in the JVM's options.
-constexpr std::array kFilesNotSearched = {".git", ".github", "*.md", "mvnw*", "gradlew*"};
+constexpr std::array kFilesNotSearched = {
+    ".circleci", ".git", ".github", ".gitlab-ci.yml", ".travis.yml", "Jenkinsfile", "*.adoc", "*.md",
+    "*.rst", "*.txt", "gradlew*", "mvnw*"};
+// clang-format on
+constexpr std::array kRuntimeSettings = {"GLIBC_TUNABLES", "MALLOC_*", "TZ"};
+constexpr std::array kLibraryPaths = {"CLASSPATH", "LD_LIBRARY_PATH", "LD_PRELOAD"};
+constexpr std::array kLauncherVariables = {"GIT_CEILING_DIRECTORIES", "GRADLE_*", "M2_HOME",
+                                           "MAVEN_*", "MVNW_*"};
+
 // A larger file is data.
 constexpr uintmax_t kMaxBytesSearched = 4 << 20;
 
 bool MatchesAny(const std::string& name, std::span<const char* const> globs) {
-  return std::ranges::any_of(globs,
-                             [&](const char* glob) { return fnmatch(glob, name.c_str(), 0) == 0; });
+  return std::ranges::any_of(globs, [&](const char* glob) { return MatchesGlob(glob, name); });
 }
 
 bool IsPartOfName(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
-// Erases each name that the text uses as in $NAME, ${NAME}, ${env.NAME}, ${env:NAME} or "NAME".
-void EraseNamesUsedIn(std::string_view text, Names& names) {
-  constexpr char kBeforeName[] = "${.:\"'";
-  for (size_t at = text.find_first_of(kBeforeName); at != std::string_view::npos;
-       at = text.find_first_of(kBeforeName, at + 1)) {
-    const std::string_view rest = text.substr(at + 1);
-    const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, IsPartOfName));
-    if (const auto name = names.find(word); name != names.end()) names.erase(name);
+enum class TextKind {
+  // Any word may be a variable, as in $((SIZE * 2)).
+  kScript,
+  // A variable is written as in $SIZE, ${SIZE}, ${env.SIZE}, ${env:SIZE} or "SIZE".
+  kOther,
+};
+
+void EraseNamesUsedIn(std::string_view text, TextKind kind, Names& names) {
+  constexpr std::string_view kBeforeVariable = "${.:\"'";
+  for (auto start = std::ranges::find_if(text, IsPartOfName); start != text.end();) {
+    const auto end = std::find_if_not(start, text.end(), IsPartOfName);
+    const bool is_marked =
+        start != text.begin() && kBeforeVariable.find(start[-1]) != std::string_view::npos;
+    if (kind == TextKind::kScript || is_marked) names.erase(std::string(start, end));
+    start = std::find_if(end, text.end(), IsPartOfName);
   }
 }
 
@@ -62,15 +73,41 @@ void EraseNamesUsedBelow(const fs::path& folder, Names& names) {
     if (fs::is_directory(path)) {
       EraseNamesUsedBelow(path, names);
     } else if (fs::file_size(path) <= kMaxBytesSearched) {
-      EraseNamesUsedIn(ReadFile(path), names);
+      const std::string text = ReadFile(path);
+      const bool is_script = text.starts_with("#!") || path.extension() == ".sh";
+      EraseNamesUsedIn(text, is_script ? TextKind::kScript : TextKind::kOther, names);
     }
   }
 }
 
+Names UnnamedAmong(Names names, const proto::Project& project, const fs::path& checkout) {
+  EraseNamesUsedIn(project.build().command(), TextKind::kScript, names);
+  EraseNamesUsedIn(project.workload().command(), TextKind::kScript, names);
+  for (const std::string& argument : project.build().args()) {
+    EraseNamesUsedIn(argument, TextKind::kOther, names);
+  }
+  EraseNamesUsedBelow(checkout, names);
+  return names;
+}
+
+// The locale that applies to a category, in one of its spellings: "C.UTF-8" is "C.utf8".
+std::string LocaleOf(const char* category, const Environment& environment) {
+  for (const char* name : {"LC_ALL", category, "LANG"}) {
+    const auto found = environment.find(name);
+    if (found == environment.end() || found->second.empty()) continue;
+    const std::string& locale = found->second;
+    const size_t dot = std::min(locale.find('.'), locale.size());
+    std::string encoding = Lowercase(locale.substr(dot));
+    std::erase(encoding, '-');
+    return locale == "POSIX" ? "C" : locale.substr(0, dot) + encoding;
+  }
+  return "C";
+}
+
 }  // namespace
 
-std::map<std::string, std::string> OwnEnvironment() {
-  std::map<std::string, std::string> environment;
+Environment OwnEnvironment() {
+  Environment environment;
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
     const size_t equals = text.find('=');
@@ -79,32 +116,40 @@ std::map<std::string, std::string> OwnEnvironment() {
   return environment;
 }
 
-std::vector<InheritedVariable> FindInheritedVariables(
-    const std::map<std::string, std::string>& environment, const proto::Recipe& recipe,
-    const fs::path& checkout) {
+std::vector<InheritedVariable> FindInheritedVariables(const Environment& environment,
+                                                      const proto::Recipe& recipe,
+                                                      const fs::path& checkout) {
   Names inherited;
   for (const auto& [name, value] : environment) {
-    if (!MatchesAny(name, kOfTheSession)) inherited.insert(name);
+    if (!MatchesAny(name, kAlwaysIgnored)) inherited.insert(name);
   }
-  for (const proto::Variable& variable : recipe.project().env()) inherited.erase(variable.name());
-
-  Names unused = inherited;
-  EraseNamesUsedIn(recipe.project().build().command(), unused);
-  EraseNamesUsedIn(recipe.project().workload().command(), unused);
-  for (const std::string& argument : recipe.project().build().args()) {
-    EraseNamesUsedIn(argument, unused);
+  Environment of_job = environment;
+  for (const proto::Variable& variable : recipe.project().env()) {
+    inherited.erase(variable.name());
+    of_job[variable.name()] = variable.value();
   }
-  EraseNamesUsedBelow(checkout, unused);
 
   std::vector<InheritedVariable> variables;
+  // A JVM takes its encoding and its formats from the first, and its language from the second.
+  for (const char* category : {"LC_CTYPE", "LC_MESSAGES"}) {
+    variables.push_back({category, LocaleOf(category, of_job), Treatment::kPinnedAndShown});
+  }
+  const Names unnamed = UnnamedAmong(inherited, recipe.project(), checkout);
   for (const std::string& name : inherited) {
-    const bool is_used = !unused.contains(name) || MatchesAny(name, kChoosingCode);
-    variables.push_back({name, environment.at(name),
-                         MatchesAny(name, kReadByTheRuntime) ? Reader::kRuntime
-                         : is_used                           ? Reader::kWorkload
-                                                             : Reader::kUnknown});
+    const std::string& value = environment.at(name);
+    if (MatchesAny(name, kRuntimeSettings)) {
+      variables.push_back({name, value, Treatment::kPinnedAndShown});
+    } else if (!unnamed.contains(name) || MatchesAny(name, kLibraryPaths)) {
+      variables.push_back({name, value, Treatment::kPinned});
+    } else if (!MatchesAny(name, kIgnoredUnlessNamed)) {
+      variables.push_back({name, value, Treatment::kWatched});
+    }
   }
   return variables;
+}
+
+bool IsSetByLaunchers(const std::string& name) {
+  return MatchesAny(name, kAlwaysIgnored) || MatchesAny(name, kLauncherVariables);
 }
 
 }  // namespace hotgrid

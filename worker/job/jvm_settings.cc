@@ -19,8 +19,6 @@ using Setting = proto::JvmSetting;
 // The value of an option that has none, and all that is shown of a digest.
 constexpr char kIsSet[] = "set";
 
-constexpr std::string_view kVariablePrefix = "the variable ";
-
 struct JvmOption {
   std::string name;
   // Its value, unless that may be a secret.
@@ -47,7 +45,18 @@ bool IsJmhCompilerHints(std::string_view option) {
   return option.starts_with("-XX:CompileCommandFile=") && option.ends_with("compilecommand");
 }
 
+std::string WithoutPercentEscapes(std::string text) {
+  for (size_t at = text.find('%'); at != std::string::npos; at = text.find('%', at + 1)) {
+    unsigned char byte = 0;
+    const std::string_view digits = std::string_view(text).substr(at + 1, 2);
+    const char* end = std::from_chars(digits.begin(), digits.end(), byte, 16).ptr;
+    if (end - digits.begin() == 2) text.replace(at, 3, 1, static_cast<char>(byte));
+  }
+  return text;
+}
+
 std::string WithFolderNames(std::string text, const std::vector<FolderName>& folders) {
+  if (text.find("file:") != std::string::npos) text = WithoutPercentEscapes(text);
   for (const auto& [folder, name] : folders) {
     const std::string path = (folder / "").parent_path();
     if (path.size() <= 1) continue;
@@ -67,14 +76,14 @@ struct SettingValue {
 };
 
 SettingValue ValueOf(const InheritedVariable& variable) {
-  // Any of a user's secrets may be among the rest. So few digits cannot confirm a guess at one.
+  // Any of a user's secrets may be among the watched. So few digits cannot confirm a guess at one.
   constexpr size_t kWatchedDigits = 4;
-  switch (variable.reader) {
-    case InheritedVariable::Reader::kRuntime:
+  switch (variable.treatment) {
+    case InheritedVariable::Treatment::kPinnedAndShown:
       return {Setting::KIND_PLAIN, '"' + ValidUtf8(variable.value) + '"'};
-    case InheritedVariable::Reader::kWorkload:
+    case InheritedVariable::Treatment::kPinned:
       return {Setting::KIND_DIGEST, DigestOf(variable.value)};
-    case InheritedVariable::Reader::kUnknown:
+    case InheritedVariable::Treatment::kWatched:
       break;
   }
   return {Setting::KIND_WATCHED, DigestOf(variable.value).substr(0, kWatchedDigits)};
@@ -89,6 +98,11 @@ std::map<std::string, SettingValue> ValuesOf(const JvmFacts& jvm,
       {"the collector", {Setting::KIND_PLAIN, jvm.collector}}};
   if (jvm.quota_percent > 0) {
     values["the CPU quota"] = {Setting::KIND_PLAIN, fmt::format("{}%", jvm.quota_percent)};
+  }
+  for (const auto& [name, value] : jvm.build_variables) {
+    if (IsSetByLaunchers(name)) continue;
+    values[ValidUtf8("the build's variable " + name)] = {Setting::KIND_DIGEST,
+                                                         DigestOf(WithFolderNames(value, folders))};
   }
   for (const std::string& raw : jvm.options) {
     if (IsJmhCompilerHints(raw)) continue;
@@ -156,10 +170,6 @@ struct SettingChange {
   bool IsOfWatchedVariable() const {
     return was.kind() == Setting::KIND_WATCHED || is.kind() == Setting::KIND_WATCHED;
   }
-  // Neither a build nor a run changes the worker's own environment.
-  bool MayBeByChance() const {
-    return IsOfDigestOnly() && !was.name().starts_with(kVariablePrefix);
-  }
 };
 
 std::vector<SettingChange> AllChangesOf(const JvmSettings& pinned, const JvmSettings& now) {
@@ -200,8 +210,8 @@ JvmSettings SettingsOf(const std::set<JvmFacts>& jvms, const std::vector<FolderN
   }
   for (const InheritedVariable& variable : variables) {
     const SettingValue value = ValueOf(variable);
-    all[ValidUtf8(std::string(kVariablePrefix) + variable.name)] = {
-        value.kind, {value.text}, jvms.size()};
+    const std::string label = value.kind == Setting::KIND_WATCHED ? "" : "the variable ";
+    all[ValidUtf8(label + variable.name)] = {value.kind, {value.text}, jvms.size()};
   }
   JvmSettings settings;
   for (const auto& [name, seen] : all) {
@@ -229,15 +239,14 @@ std::vector<std::string> ChangedWatchedVariables(const JvmSettings& pinned,
                                                  const JvmSettings& now) {
   std::vector<std::string> names;
   for (const SettingChange& change : AllChangesOf(pinned, now)) {
-    if (change.IsOfWatchedVariable())
-      names.push_back(change.was.name().substr(kVariablePrefix.size()));
+    if (change.IsOfWatchedVariable()) names.push_back(change.was.name());
   }
   return names;
 }
 
 bool MayDifferByChance(const JvmSettings& pinned, const JvmSettings& now) {
   const std::vector<SettingChange> changes = ChangesOf(pinned, now);
-  return !changes.empty() && std::ranges::all_of(changes, &SettingChange::MayBeByChance);
+  return !changes.empty() && std::ranges::all_of(changes, &SettingChange::IsOfDigestOnly);
 }
 
 std::vector<std::string> MarkVarying(JvmSettings& pinned, const JvmSettings& first,

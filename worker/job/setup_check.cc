@@ -47,7 +47,7 @@ void RequireSameSetup(const std::string& restart, const proto::Setup& pinned,
     refuse(
         "the JVM has other resources, options or variables than in the cell's earlier repeats: " +
             Join(changes, "; "),
-        "Restore them, and give a fixed value to an option that holds a time");
+        "Restore them, give them fixed values in the matrix");
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct JvmFacts {
   std::string collector = {};
   // In the order in which the JVM applied them. They may hold secrets.
   std::vector<std::string> options = {};
+  // The variables that a build has set for it, which the agent does not report.
+  std::map<std::string, std::string> build_variables = {};
 
   auto operator<=>(const JvmFacts&) const = default;
 };

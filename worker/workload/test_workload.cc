@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "worker/project/build/build_tool.h"
 #include "worker/workload/batches.h"
+#include "worker/workload/build_settings.h"
 #include "worker/workload/counter/counting_run.h"
 #include "worker/workload/folder_backup.h"
 #include "worker/workload/library_digests.h"
@@ -48,21 +49,6 @@ std::optional<TestFault> FindMissing(const std::vector<TestId>& batch, const Jou
   return std::nullopt;
 }
 
-// Surefire sets a build's properties after the JVM has started, so the agent does not see them.
-std::set<JvmFacts> WithLateProperties(const std::set<JvmFacts>& jvms, const Suite& suite) {
-  // These only say where the libraries are, whose content is pinned.
-  const std::set<std::string> of_repository = {"localRepository", "maven.repo.local"};
-  std::set<JvmFacts> all;
-  for (JvmFacts jvm : jvms) {
-    for (const Record& setting : suite.settings) {
-      if (setting[0] != "property" || of_repository.contains(setting[1])) continue;
-      jvm.options.push_back(fmt::format("-D{}={}", setting[1], setting[2]));
-    }
-    all.insert(std::move(jvm));
-  }
-  return all;
-}
-
 // One try at a repeat.
 class RepeatTry {
  public:
@@ -102,7 +88,8 @@ class RepeatTry {
 
     ProfilerResult result = recording.Read(workspace_.shell.stop(), jvm.journal.marks);
     AssignTests(part, jvm.journal.started, result.profile);
-    result.jvm_facts = WithLateProperties(result.jvm_facts, part.suite);
+    result.jvm_facts =
+        WithBuildSettings(result.jvm_facts, part.suite, workspace_.job.recipe().project());
     recorder_.Add(std::move(result), jvm.exit);
     AddDetails(part, batch, jvm);
     return std::nullopt;

@@ -9,17 +9,17 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
-using Reader = InheritedVariable::Reader;
+using Treatment = InheritedVariable::Treatment;
 
 class InheritedVariables : public ::testing::Test {
  protected:
-  // Those of `names` that have this reader, if the worker has them all.
-  std::vector<std::string> ReadBy(Reader reader, std::string_view names) const {
+  // Those of `names` that get this treatment, if the worker has them all.
+  std::vector<std::string> Treated(Treatment treatment, std::string_view names) const {
     std::map<std::string, std::string> environment;
     for (const std::string_view name : Split(names, ' ')) environment.emplace(name, "value");
     std::vector<std::string> found;
     for (const auto& variable : FindInheritedVariables(environment, recipe, checkout.path())) {
-      if (variable.reader == reader) found.push_back(variable.name);
+      if (variable.treatment == treatment) found.push_back(variable.name);
     }
     return found;
   }
@@ -33,10 +33,10 @@ TEST_F(InheritedVariables, AreFoundInTheCodeTheScriptsAndTheBuild) {
   WriteFile(checkout.path() / ".scripts/run", "exec java Main ${B:-1} $C");
   WriteFile(checkout.path() / "pom.xml", "<size>${env.D}</size>");
   WriteFile(checkout.path() / "build.gradle", "systemProperty 'size', System.getenv('E')");
-  recipe.mutable_project()->mutable_workload()->set_command("java Main $F");
+  recipe.mutable_project()->mutable_workload()->set_command("java Main $((2 * F))");
   recipe.mutable_project()->mutable_build()->set_command("make SIZE=$G");
   recipe.mutable_project()->mutable_build()->add_args("-Dsize=${env.H}");
-  EXPECT_THAT(ReadBy(Reader::kWorkload, "A B C D E F G H I"),
+  EXPECT_THAT(Treated(Treatment::kPinned, "A B C D E F G H I"),
               ElementsAre("A", "B", "C", "D", "E", "F", "G", "H"));
 }
 
@@ -44,20 +44,35 @@ TEST_F(InheritedVariables, AreNotFoundInOtherWordsOrInWhatNoWorkloadRuns) {
   WriteFile(checkout.path() / "Main.java", "int A = parse(System.getenv(\"B_2\"));");
   WriteFile(checkout.path() / "mvnw", "exec java $C");
   WriteFile(checkout.path() / ".github/ci.yml", "run: deploy $D");
-  EXPECT_THAT(ReadBy(Reader::kUnknown, "A B C D"), ElementsAre("A", "B", "C", "D"));
+  EXPECT_THAT(Treated(Treatment::kWatched, "A B C D"), ElementsAre("A", "B", "C", "D"));
 }
 
 TEST_F(InheritedVariables, ThatEveryJvmReadsNeedNoMention) {
-  EXPECT_THAT(ReadBy(Reader::kRuntime, "LANG LD_PRELOAD"), ElementsAre("LANG"));
-  EXPECT_THAT(ReadBy(Reader::kWorkload, "LANG LD_PRELOAD"), ElementsAre("LD_PRELOAD"));
+  EXPECT_THAT(Treated(Treatment::kPinnedAndShown, "TZ LD_PRELOAD"),
+              ElementsAre("LC_CTYPE", "LC_MESSAGES", "TZ"));
+  EXPECT_THAT(Treated(Treatment::kPinned, "TZ LD_PRELOAD"), ElementsAre("LD_PRELOAD"));
 }
 
-TEST_F(InheritedVariables, LackThoseOfTheSessionAndOfEnv) {
-  WriteFile(checkout.path() / "run", "java Main $SIZE $TERM >$SLURM_JOB_ID.log");
+TEST_F(InheritedVariables, LackThoseOfTheLoginAndOfEnv) {
+  WriteFile(checkout.path() / "run", "java Main $SIZE $TERM $SLURM_CPUS_PER_TASK >$SLURM_JOB_ID");
   recipe.mutable_project()->add_env()->set_name("SIZE");
-  for (const Reader reader : {Reader::kRuntime, Reader::kWorkload, Reader::kUnknown}) {
-    EXPECT_THAT(ReadBy(reader, "SIZE TERM SLURM_JOB_ID SSH_AUTH_SOCK"), IsEmpty());
-  }
+  const char* names = "SIZE TERM SLURM_CPUS_PER_TASK SLURM_JOB_ID SLURM_JOB_END_TIME SSH_TTY";
+  EXPECT_THAT(Treated(Treatment::kPinned, names), ElementsAre("SLURM_CPUS_PER_TASK"));
+  EXPECT_THAT(Treated(Treatment::kWatched, names), IsEmpty());
+}
+
+TEST_F(InheritedVariables, HaveTheLocaleThatApplies) {
+  const auto locale = [&](const std::map<std::string, std::string>& environment) {
+    return FindInheritedVariables(environment, recipe, checkout.path()).at(0).value;
+  };
+  EXPECT_EQ(locale({}), "C");
+  EXPECT_EQ(locale({{"LANG", "POSIX"}}), "C");
+  EXPECT_EQ(locale({{"LANG", "tr_TR.UTF-8"}, {"LC_ALL", ""}}), "tr_TR.utf8");
+  EXPECT_EQ(locale({{"LANG", "tr_TR.UTF-8"}, {"LC_CTYPE", "C.utf8"}}), "C.utf8");
+  proto::Variable& all = *recipe.mutable_project()->add_env();
+  all.set_name("LC_ALL");
+  all.set_value("de_DE");
+  EXPECT_EQ(locale({{"LC_CTYPE", "tr_TR"}}), "de_DE");
 }
 
 }  // namespace

@@ -25,6 +25,12 @@ JvmSettings SettingsWith(const std::vector<std::string>& options,
   return SettingsOf({JvmWith(options)}, folders);
 }
 
+TEST(PinnedJvm, AFolderIsKnownInAUrl) {
+  EXPECT_THAT(DescribeChanges(SettingsWith({"-Du=file:///a/b/x"}, {{"/a/b", "WORK"}}),
+                              SettingsWith({"-Du=file:///a%20%C3%A9/c/x"}, {{"/a é/c", "WORK"}})),
+              IsEmpty());
+}
+
 TEST(PinnedJvm, EachOtherResourceIsNamed) {
   const JvmFacts small{1, 50, 1ULL << 30, 256ULL << 20, "Serial"};
   EXPECT_THAT(DescribeChanges(SettingsWith({}), SettingsOf({small}, {})),
