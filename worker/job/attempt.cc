@@ -313,10 +313,11 @@ class Attempt {
   void WarnOfChangedVariables(const JvmSettings& pinned, const JvmSettings& now) {
     const std::vector<std::string> names = ChangedWatchedVariables(pinned, now);
     if (names.empty()) return;
+    shell_.Note("these variables differ from the first repeat's: " + Join(names, ", "));
     shell_.Warn(fmt::format(
         "its repeats differ in variables that the project does not name. If a library reads one "
         "of them, set it in env: {}",
-        Join(names, ", ")));
+        AbbreviatedList({names.begin(), names.end()})));
   }
 
   void RequireSamples(const Profile& profile, uint32_t number) const {
