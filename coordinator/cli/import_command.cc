@@ -147,7 +147,7 @@ int ImportCommand(const ImportOptions& options) {
   Store store = Store::OpenToWrite(path);
   Importer importer(store, options);
   try {
-    store.Transaction([&] {
+    store.BulkTransaction([&] {
       for (const GinCellFiles& cell_files : files.cells) importer.Add(cell_files);
     });
   } catch (const InputError& error) {

@@ -98,6 +98,12 @@ void MaintainChecksums(Database& db) {
   }
 }
 
+void StopMaintainingChecksums(Database& db) {
+  for (const std::string& table : TablesWithChecksums(db)) {
+    db.RunScript(fmt::format(sql::kDropChecksumTriggers, table).c_str());
+  }
+}
+
 void RecomputeChecksums(Database& db) {
   DefineRowChecksum(db);
   db.Execute(sql::kClearChecksums);

@@ -11,6 +11,9 @@ class Database;
 // From now on, each statement on this connection updates the checksum of what it changes.
 void MaintainChecksums(Database& db);
 
+// Undoes MaintainChecksums. A rollback undoes this in turn.
+void StopMaintainingChecksums(Database& db);
+
 // Computes all checksums from the rows as they are. Call it inside a transaction.
 void RecomputeChecksums(Database& db);
 

@@ -21,6 +21,11 @@ CREATE TEMP TRIGGER {table}_deleted AFTER DELETE ON main.{table} BEGIN
   UPDATE checksum SET value = value - {old} WHERE table_name = '{table}';
 END;
 
+-- name: DropChecksumTriggers
+DROP TRIGGER temp.{0}_inserted;
+DROP TRIGGER temp.{0}_updated;
+DROP TRIGGER temp.{0}_deleted;
+
 -- name: ComputeChecksum
 SELECT coalesce(sum({row}), 0) FROM {table} NOT INDEXED;
 

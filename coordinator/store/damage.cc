@@ -22,14 +22,17 @@ void CheckContent(Database& db) {
   if (const std::vector<std::string> missing = MissingColumns(db); !missing.empty()) {
     throw db.DamageError("it lacks the column " + missing.front());
   }
-  for (const std::string& table : OwnTables(db)) {
-    const auto dangling = db.Value<std::string>(sql::kFirstDanglingReference, table);
-    if (dangling) throw db.DamageError(*dangling);
-  }
   db.ForEachRow<std::string, std::string>(sql::kCompressedValues,
                                           [&](const std::string& what, const std::string& bytes) {
                                             db.Decode(Decompress, bytes, what);
                                           });
+}
+
+void CheckReferences(Database& db) {
+  for (const std::string& table : OwnTables(db)) {
+    const auto dangling = db.Value<std::string>(sql::kFirstDanglingReference, table);
+    if (dangling) throw db.DamageError(*dangling);
+  }
 }
 
 }  // namespace hotgrid

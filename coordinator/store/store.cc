@@ -199,6 +199,7 @@ void Store::Migrate(Migrations migrations, size_t version) {
   Commit([&] {
     MigrateFormat(*db_, migrations.subspan(version - 1), migrations.size() + 1);
     CheckContent(*db_);
+    CheckReferences(*db_);
   });
 }
 
@@ -359,6 +360,15 @@ void Store::Transaction(const std::function<void()>& changes) {
   // The caller may now tell a worker to delete a result, so it must be in the file that users see.
   RequireInPlace();
   if (Checkpoint({})) base_commit_ = mark;
+}
+
+void Store::BulkTransaction(const std::function<void()>& changes) {
+  Transaction([&] {
+    StopMaintainingChecksums(*db_);
+    changes();
+    RecomputeChecksums(*db_);
+    MaintainChecksums(*db_);
+  });
 }
 
 void Store::Commit(const std::function<void()>& changes) {

@@ -63,6 +63,9 @@ class Store {
   // Commits all that `changes` does, durably, or none of it if it throws. A nested transaction is
   // part of the outer one. Throws CannotStore if the disk fails, and as RequireInPlace does.
   void Transaction(const std::function<void()>& changes);
+  // The same, but it computes the checksums once at its end, and not with each row. That is faster
+  // for many rows. Use it only right after OpenToWrite has checked the store.
+  void BulkTransaction(const std::function<void()>& changes);
 
   // Throws Error if the store was deleted, moved or overwritten since OpenToWrite.
   void RequireInPlace() const;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "coordinator/store/damage.h"
 #include "coordinator/store/database.h"
 #include "coordinator/store/reading.h"
 #include "coordinator/store/untrusted_store.sql.h"
@@ -55,6 +56,7 @@ Store OpenUntrustedStore(const fs::path& path) {
     RejectExecutableSchema(path);
     Store store = Store::OpenToRead(path);
     store.db().RunScript(sql::kSetUntrustedMode);
+    CheckReferences(store.db());
     // Only now, since opening an older store makes its views anew.
     std::map<std::string, std::string> views = ViewsOf(store.db());
     for (const auto& [name, text] : OurViews()) {
