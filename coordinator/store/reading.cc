@@ -27,6 +27,9 @@ Journals ReadJournals(const fs::path& store) {
     const std::string path = store.native() + suffix;
     if (access(path.c_str(), R_OK) != 0 && errno == EACCES) throw SystemError("read", path);
     std::string content = TryReadFile(path).value_or("");
+    // SQLite never applies a rollback journal whose header is still zero, so later commits may have
+    // passed it by.
+    if (suffix == std::string_view("-journal") && content.starts_with('\0')) continue;
     if (!content.empty()) journals[suffix] = std::move(content);
   }
   return journals;

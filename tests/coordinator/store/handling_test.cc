@@ -9,6 +9,7 @@
 
 #include "coordinator/store/identity.h"
 #include "coordinator/store/jobs.h"
+#include "coordinator/store/pins.h"
 #include "coordinator/store/writer_lock.h"
 #include "tests/support/environment.h"
 #include "tests/support/query.h"
@@ -153,6 +154,20 @@ TEST_F(StoreFile, ACopyIsKnownEvenIfItsOriginalHasMovedOutOfSight) {
   fs::rename(path, elsewhere.path() / "a.db");
   EXPECT_NE(Store::OpenToWrite(trial.path() / "a.db").id(), id);
   EXPECT_EQ(Store::OpenToWrite(elsewhere.path() / "a.db").id(), id);
+}
+
+TEST_F(StoreFile, AnUnfinishedRollbackJournalIsNotTakenForAnotherVersions) {
+  const fs::path killed = path.native() + ".killed";
+  {
+    Store store = Store::OpenToWrite(path);
+    const Store reader = Store::OpenToRead(path);
+    // The reader keeps this commit in the log.
+    store.Transaction([&] { PinCommit(store, {"p", "main", "url"}, "abc"); });
+    for (const char* suffix : {"", "-wal"})
+      fs::copy(path.native() + suffix, killed.native() + suffix);
+  }
+  WriteFile(killed.native() + "-journal", std::string(512, '\0'));
+  EXPECT_EQ(PinnedCommit(Store::OpenToRead(killed), {"p", "main", "url"}), "abc");
 }
 
 TEST_F(StoreFile, AStoreOfRelease1KeepsItsIdForItsOpenJobs) {
